@@ -1,0 +1,77 @@
+# make            builds build/profdb
+# make deps       installs the Debian packages that the build needs
+# make test       builds and runs the tests
+# make demo       imports a nightly series and finds its regressions
+# The other targets are listed in docs/contributing.md.
+
+VERSION := 1.0.0
+BUILD ?= build
+PACKAGES := gcc libc6-dev pkg-config libsqlite3-dev libcsv-dev libzstd-dev libcmocka-dev zlib1g-dev \
+	libyajl-dev libexpat1-dev libpcre2-dev libxxhash-dev libcivetweb-dev libedit-dev libiberty-dev
+
+ifneq ($(filter deps clean,$(MAKECMDGOALS)),)
+
+# The libraries can be looked for only once `deps` has installed them, so other goals go to a sub-make.
+LATER := $(filter-out deps clean,$(MAKECMDGOALS))
+.PHONY: deps clean later $(LATER)
+$(LATER): later
+	@:
+later: $(filter deps clean,$(MAKECMDGOALS))
+	@$(MAKE) --no-print-directory $(LATER)
+deps:
+	@sh cli/packaging/install-packages.sh $(PACKAGES)
+clean:
+	rm -rf $(BUILD)
+
+else
+
+ifeq ($(filter -j%,$(MAKEFLAGS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := all
+
+MODULES := sqlite3 libzstd zlib yajl expat libpcre2-8 libedit
+MODULE_LIBS := $(shell pkg-config --libs $(MODULES))
+ifeq ($(MODULE_LIBS),)
+$(error Libraries are missing: run 'make deps' first)
+endif
+MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(MODULES)))
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFDB_VERSION='"$(VERSION)"' \
+	-I. -I$(BUILD) $(MODULE_FLAGS) $(CPPFLAGS)
+# Debian ships no pkg-config file for libcsv, civetweb or libiberty.
+LIBS := $(MODULE_LIBS) -lcsv -lcivetweb -liberty -lm -pthread $(LDLIBS)
+
+LAYERS := schema ingest query cli
+SOURCES := $(sort $(shell find $(LAYERS) -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(shell find $(LAYERS) -name '*.sql' -o -name '*.css' -o -name '*.js'))
+LIBRARY := $(BUILD)/libprofdb.a
+
+.PHONY: all
+all: $(BUILD)/profdb
+
+$(BUILD)/profdb: $(BUILD)/cli/main.o $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< $(LIBRARY) $(LIBS)
+
+$(LIBRARY): $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | $(EMBEDDED)
+	@mkdir -p $(@D) && echo "compile $<"
+	@$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# A file's bytes and a final NUL, for #include between the braces of a char array.
+$(BUILD)/%.inc: %
+	@mkdir -p $(@D) && { od -An -v -tx1 $< | sed -E "s/ (..)/'\\\\x\1',/g"; echo 0; } >$@
+
+include $(wildcard tests/*.mk tests/*/*.mk cli/packaging/*.mk)
+-include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null)
+
+endif

@@ -1,0 +1,22 @@
+#include "schema/support/array.h"
+
+#include <string.h>
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
+{
+    size_t grown = *capacity < 8 ? 8 : *capacity * 2;
+    if (grown < wanted)
+        grown = wanted;
+    void *moved = reallocarray(items, grown, item_size);
+    if (!moved)
+        return items;
+    *capacity = grown;
+    return moved;
+}
+
+bool array_zero(void *items, size_t *count, size_t wanted, size_t item_size)
+{
+    memset((char *)items + *count * item_size, 0, (wanted - *count) * item_size);
+    *count = wanted;
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The largest input that profdb accepts. docs/limits.md gives the same figures to users. */
+#ifndef SCHEMA_SUPPORT_LIMITS_H
+#define SCHEMA_SUPPORT_LIMITS_H
+
+#include <stdint.h>
+
+#define LIMIT_STACK_DEPTH 1000000
+#define LIMIT_NAME_BYTES (INT64_C(1) << 20)
+#define LIMIT_LINE_BYTES (INT64_C(64) << 20)
+#define LIMIT_NESTING 200000 /* JSON and XML; old V8 profiles and CUBE nest once or twice for each frame */
+#define LIMIT_METRICS 1000
+#define LIMIT_ROWS 500000000                   /* of each kind in one run: nodes, stacks, samples, calls */
+#define LIMIT_STREAM_BYTES (INT64_C(64) << 30) /* after decompression */
+#define LIMIT_LOADED_BYTES (INT64_C(8) << 30)  /* the same, for binary formats, which are read whole */
+
+#endif

@@ -1,0 +1,84 @@
+#include "schema/support/regex.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+#include <stdlib.h>
+
+struct regex {
+    pcre2_code *code;
+    pcre2_match_data *match;
+};
+
+static PCRE2_SPTR bytes_of(struct span text)
+{
+    return (PCRE2_SPTR)(text.data ? text.data : "");
+}
+
+static const char *explain(int status, char text[static 200])
+{
+    pcre2_get_error_message(status, (PCRE2_UCHAR *)text, 200);
+    return text;
+}
+
+struct regex *regex_compile(struct span pattern, struct error *err)
+{
+    struct regex *regex = calloc(1, sizeof *regex);
+    int status = PCRE2_ERROR_HEAP_FAILED;
+    size_t offset = 0;
+    if (regex)
+        regex->code = pcre2_compile(bytes_of(pattern), pattern.size, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
+                                    &status, &offset, NULL);
+    if (regex && regex->code && (regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL))) {
+        pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* Where this fails, PCRE2 interprets. */
+        return regex;
+    }
+    char reason[200];
+    if (status == PCRE2_ERROR_HEAP_FAILED || (regex && regex->code))
+        (void)fail_memory(err);
+    else
+        (void)fail(err, "put a backslash before ( ) [ ] { } * + ? . to match the character itself",
+                   "bad regular expression '%.*s': %s at character %zu", SPAN_SHOWN(pattern),
+                   explain(status, reason), offset);
+    regex_free(regex);
+    return NULL;
+}
+
+bool regex_match(struct regex *regex, struct span text, bool *matches, struct error *err)
+{
+    int status = pcre2_match(regex->code, bytes_of(text), text.size, 0, 0, regex->match, NULL);
+    *matches = status >= 0;
+    char reason[200];
+    return status >= PCRE2_ERROR_NOMATCH ||
+           fail(err, "simplify the expression: nested repeats such as (a+)+ are the usual cause",
+                "the regular expression was given up on '%.*s': %s", SPAN_SHOWN(text), explain(status, reason));
+}
+
+bool regex_replace(struct regex *regex, struct span text, struct span replacement, struct buffer *out,
+                   struct error *err)
+{
+    const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    int status = PCRE2_ERROR_NOMEMORY;
+    size_t size = text.size + 1;
+    for (int attempt = 0; attempt < 2 && status == PCRE2_ERROR_NOMEMORY; attempt++) {
+        if (!buffer_reserve(out, size))
+            return fail_memory(err);
+        status = pcre2_substitute(regex->code, bytes_of(text), text.size, 0, options, regex->match, NULL,
+                                  bytes_of(replacement), replacement.size, (PCRE2_UCHAR *)out->data + out->size, &size);
+    }
+    char reason[200];
+    if (status < 0)
+        return fail(err, "in the replacement, $1 is the first group and $$ is a dollar sign",
+                    "cannot put '%.*s' into '%.*s': %s", SPAN_SHOWN(replacement), SPAN_SHOWN(text),
+                    explain(status, reason));
+    out->size += size;
+    return true;
+}
+
+void regex_free(struct regex *regex)
+{
+    if (!regex)
+        return;
+    pcre2_match_data_free(regex->match);
+    pcre2_code_free(regex->code);
+    free(regex);
+}

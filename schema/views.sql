@@ -1,0 +1,142 @@
+-- The public views. They use nothing that plain SQLite 3.40 lacks, and read only the runs that are asked for:
+-- recursion stays in correlated subqueries, because a WHERE is not pushed into a recursive view.
+
+CREATE VIEW sample_values ( -- Each sample's self cost in each metric, where it is not 0.
+  run_id,   -- the run
+  metric,   -- the metric's name
+  unit,     -- its unit
+  position, -- numbers the run's samples from 1, in time order if runs.is_ordered
+  stack_id, -- the stack; NULL where there is none
+  thread,   -- a name that is unique within the run; NULL if the profile has no threads
+  labels,   -- a JSON object, such as {"rank":3}
+  time,     -- seconds from the run's start; NULL if the profile has no times
+  value,    -- the cost
+  cnode_id  -- CUBE's call path; NULL for other formats
+) AS
+SELECT r.run_id, m.name, m.unit, s.position, nullif(s.stack_id, 0),
+       (SELECT label FROM threads t WHERE (t.run_id, t.id) = (s.run_id, s.thread_id)),
+       coalesce((SELECT labels FROM label_sets l WHERE l.id = s.label_set_id), '{}'),
+       s.time / 1e9, s.value * r.factor, s.cnode_id
+FROM run_metrics r
+CROSS JOIN metrics m ON m.id = r.metric_id
+CROSS JOIN samples s ON (s.run_id, s.metric_id) = (r.run_id, r.stored_id);
+
+CREATE VIEW stack_frames ( -- The frames of each stack of each run.
+  run_id,      -- the run
+  stack_id,    -- the stack
+  level,       -- 0 for the root frame
+  function,    -- the function's name
+  file,        -- the file being executed, as that run has it
+  line,        -- the line being executed; NULL if unknown
+  function_id, -- the function
+  node_id      -- the frame's node
+) AS
+SELECT r.run_id, s.stack_id, n.level, f.name,
+       CASE WHEN json_type(k.lines -> n.level) = 'array'
+              THEN (SELECT path FROM paths WHERE id = k.lines -> n.level ->> 0)
+            WHEN moved.run_id IS NULL THEN f.file
+            ELSE (SELECT path FROM paths WHERE id = moved.file_id) END,
+       CASE WHEN json_type(k.lines -> n.level) = 'array' THEN nullif(k.lines -> n.level ->> 1, 0)
+            ELSE (k.lines ->> n.level) + coalesce(iif(moved.run_id IS NULL, f.line, moved.line), 0) END,
+       f.id, n.id
+FROM run_metrics r
+CROSS JOIN samples s ON (s.run_id, s.metric_id) = (r.run_id, r.metric_id)
+CROSS JOIN stacks k ON k.id = s.stack_id AND NOT EXISTS ( -- Only the run's first sample of each stack.
+  SELECT 1 FROM run_metrics other
+  CROSS JOIN samples e ON (e.run_id, e.metric_id, e.stack_id) = (other.run_id, other.metric_id, k.id)
+  WHERE other.run_id = s.run_id AND (e.metric_id, e.position) < (s.metric_id, s.position))
+CROSS JOIN json_each((
+  WITH RECURSIVE up(id) AS (
+    SELECT k.node_id
+    UNION ALL
+    SELECT parent_id FROM up JOIN nodes USING (id) WHERE parent_id IS NOT NULL)
+  SELECT json_group_array(id) FROM up)) frame
+CROSS JOIN nodes n ON n.id = frame.value
+CROSS JOIN functions f ON f.id = n.function_id
+LEFT JOIN run_functions moved ON (moved.run_id, moved.function_id) = (r.run_id, f.id);
+
+CREATE VIEW flat_profile ( -- The cost of each function in each run and metric.
+  run_id,      -- the run
+  metric,      -- the metric's name
+  unit,        -- its unit
+  function_id, -- the function
+  function,    -- its name
+  key,         -- its name, with what drifts between builds masked
+  file,        -- its source file, as that run has it
+  module,      -- its program, library or package, likewise
+  self,        -- the cost of its own code
+  total,       -- the cost with all that it calls; a recursive stack counts once
+  total_min,   -- the least that the total can be; equal to it unless it is a range
+  total_kind,  -- 'exact', 'range', 'estimate', or 'none' where total is NULL
+  line,        -- where it is defined, as that run has it
+  calls        -- how often it was called; NULL if the profile does not say
+) AS
+SELECT r.run_id, m.name, m.unit, c.function_id, f.name, f.key,
+       iif(moved.run_id IS NULL, f.file, (SELECT path FROM paths WHERE id = moved.file_id)),
+       iif(moved.run_id IS NULL, f.module, (SELECT path FROM paths WHERE id = moved.module_id)),
+       c.self * r.factor, c.total * r.factor, coalesce(c.total_min, c.total) * r.factor,
+       CASE c.total_kind WHEN 0 THEN 'exact' WHEN 1 THEN 'range' WHEN 2 THEN 'estimate' ELSE 'none' END,
+       iif(moved.run_id IS NULL, f.line, moved.line), c.calls
+FROM run_metrics r
+CROSS JOIN metrics m ON m.id = r.metric_id
+JOIN function_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
+JOIN functions f ON f.id = c.function_id
+LEFT JOIN run_functions moved ON (moved.run_id, moved.function_id) = (r.run_id, f.id);
+
+CREATE VIEW call_tree ( -- The cost of each call path in each run and metric. No rows for a graph.
+  run_id,      -- the run
+  metric,      -- the metric's name
+  unit,        -- its unit
+  node_id,     -- the path's node
+  parent_id,   -- its caller's node; NULL for a root
+  level,       -- 0 for a root
+  function,    -- the name of the last function
+  path,        -- all the names, root first, joined by ';'; a name's own ';' becomes ':'
+  self,        -- the cost of exactly this path
+  total,       -- the cost with all that lies below; NULL if the metric has no inclusive form
+  function_id, -- the last function
+  calls        -- how often it was called along this path; NULL if the profile does not say
+) AS
+SELECT r.run_id, m.name, m.unit, c.node_id, n.parent_id, n.level, f.name,
+       (WITH RECURSIVE up(parent_id, function_id, level) AS (
+          SELECT n.parent_id, n.function_id, n.level
+          UNION ALL
+          SELECT p.parent_id, p.function_id, p.level FROM up JOIN nodes p ON p.id = up.parent_id)
+        SELECT group_concat(replace(name, ';', ':'), ';')
+        FROM (SELECT name FROM up CROSS JOIN functions ON id = function_id ORDER BY level)),
+       c.self * r.factor, iif(r.has_totals, c.total * r.factor, NULL), n.function_id, c.calls
+FROM run_metrics r
+CROSS JOIN metrics m ON m.id = r.metric_id
+CROSS JOIN node_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
+CROSS JOIN nodes n ON n.id = c.node_id
+CROSS JOIN functions f ON f.id = n.function_id;
+
+CREATE VIEW call_edges ( -- Each pair of caller and callee in each run and metric.
+  run_id,    -- the run
+  metric,    -- the metric's name
+  unit,      -- its unit
+  caller,    -- the caller's name
+  callee,    -- the callee's name
+  calls,     -- how often; NULL if the profile does not say
+  cost,      -- the callee's total on these calls; NULL if unknown
+  caller_id, -- the caller
+  callee_id  -- the callee
+) AS
+SELECT r.run_id, m.name, m.unit, caller.name, callee.name,
+       (SELECT sum(calls) FROM calls site
+        WHERE (site.run_id, site.metric_id, site.caller_id, site.callee_id)
+            = (c.run_id, c.metric_id, c.caller_id, c.callee_id)),
+       (SELECT sum(cost) FROM calls site
+        WHERE (site.run_id, site.metric_id, site.caller_id, site.callee_id)
+            = (c.run_id, c.metric_id, c.caller_id, c.callee_id)) * r.factor,
+       c.caller_id, c.callee_id
+FROM run_metrics r
+CROSS JOIN metrics m ON m.id = r.metric_id
+CROSS JOIN calls c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
+CROSS JOIN functions caller ON caller.id = c.caller_id
+CROSS JOIN functions callee ON callee.id = c.callee_id
+WHERE NOT EXISTS ( -- Only the pair's first call site.
+  SELECT 1 FROM calls site
+  WHERE (site.run_id, site.metric_id, site.caller_id, site.callee_id)
+      = (c.run_id, c.metric_id, c.caller_id, c.callee_id)
+    AND (site.line, site.file_id) < (c.line, c.file_id));

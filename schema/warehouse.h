@@ -1,0 +1,32 @@
+/* Opening a warehouse, and taking turns to write it. A connection serves one thread at a time. */
+#ifndef SCHEMA_WAREHOUSE_H
+#define SCHEMA_WAREHOUSE_H
+
+#include "schema/sql.h"
+
+enum warehouse_mode {
+    WAREHOUSE_READ,   /* It must exist, and may be read-only. */
+    WAREHOUSE_WRITE,  /* It must exist. */
+    WAREHOUSE_CREATE, /* It is made if it is missing. */
+};
+
+/* Told once each time that the connection has to wait for another. It must outlive the connection. */
+struct wait_notice {
+    void (*tell)(void *context);
+    void *context;
+};
+
+/* Brings an older warehouse up to date. Refuses a newer one, or any other file, untouched. `notice` may be
+ * NULL. Close the connection with sqlite3_close_v2. */
+sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice, struct error *err);
+
+/* An empty warehouse in memory, for profiles that are read without being stored. */
+sqlite3 *warehouse_open_scratch(struct error *err);
+
+/* Waits for the write lock, and starts a transaction. */
+bool warehouse_begin(sqlite3 *db, struct error *err);
+
+/* Commits if `ok`, else rolls back. Returns whether it committed. */
+bool warehouse_end(sqlite3 *db, bool ok, struct error *err);
+
+#endif
