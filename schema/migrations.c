@@ -37,7 +37,8 @@ static bool read_version(sqlite3 *db, int newest, int64_t *version, struct error
                        "this is another program's database, not a profdb warehouse");
     if (*version > newest)
         return fail_at(err, at, "install a newer profdb; the file was left untouched",
-                       "the warehouse has schema version %" PRId64 ", and this profdb reads up to %d", *version, newest);
+                       "the warehouse has schema version %" PRId64 ", and this profdb reads up to %d",
+                       *version, newest);
     return true;
 }
 
@@ -52,11 +53,13 @@ static bool upgrade(sqlite3 *db, const struct schema_history *history, struct er
     for (; ok && version > 0 && version < history->version; version++)
         ok = sql_run(db, history->migrations[version - 1], NULL, err);
     char stamp[100];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, history->version);
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+             history->version);
     return ok && sql_run(db, stamp, NULL, err);
 }
 
-bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create, struct error *err)
+bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create,
+                             struct error *err)
 {
     int64_t version;
     if (!read_version(db, history->version, &version, err))
@@ -64,7 +67,7 @@ bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, 
     if (version == history->version)
         return true;
     if (version == 0 && !may_create)
-        return fail_at(err, where_file(sqlite3_db_filename(db, "main")), "'profdb import FILE' adds the first run",
-                       "the warehouse is empty");
+        return fail_at(err, where_file(sqlite3_db_filename(db, "main")),
+                       "'profdb import FILE' adds the first run", "the warehouse is empty");
     return warehouse_begin(db, err) && warehouse_end(db, upgrade(db, history, err), err);
 }

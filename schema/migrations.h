@@ -15,6 +15,7 @@ struct schema_history {
 extern const struct schema_history schema_history;
 
 /* Does all that is needed in one transaction. An empty file is made a warehouse only if `may_create`. */
-bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create, struct error *err);
+bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create,
+                             struct error *err);
 
 #endif

@@ -98,8 +98,8 @@ CREATE INDEX nodes_by_parent ON nodes (parent_id, function_id);
 CREATE TABLE stacks ( -- Each distinct stack that was sampled.
   id      INTEGER PRIMARY KEY, -- shared by the runs that have this stack
   node_id INTEGER NOT NULL REFERENCES nodes, -- its leaf; the node's ancestors are the other frames
-  -- Internal: a JSON array with an item for each level, or NULL if no frame has a line. An item is null, the
-  -- line less the function's definition line in that run, or [path id, line] for a line in another file.
+  -- Internal: an item and a comma for each frame, leaf first; NULL if no frame has a line. An item is empty, or
+  -- the line less the function's definition line in that run, or LINE@PATH_ID for a line in another file.
   lines   TEXT
 );
 CREATE INDEX stacks_by_node ON stacks (node_id);

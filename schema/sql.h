@@ -38,7 +38,8 @@ void sql_result(sqlite3_context *context, struct value value);
 
 /* Runs every statement of the text, and ignores their rows. If `script` is not NULL, each is added to it with
  * its values written out. */
-bool sql_run_noted(sqlite3 *db, const char *sql, const struct param *params, struct buffer *script, struct error *err);
+bool sql_run_noted(sqlite3 *db, const char *sql, const struct param *params, struct buffer *script,
+                   struct error *err);
 
 static inline bool sql_run(sqlite3 *db, const char *sql, const struct param *params, struct error *err)
 {

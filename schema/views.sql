@@ -1,5 +1,6 @@
 -- The public views. They use nothing that plain SQLite 3.40 lacks, and read only the runs that are asked for:
 -- recursion stays in correlated subqueries, because a WHERE is not pushed into a recursive view.
+-- Of the JSON functions they use only json_each: 3.40 refuses the others in a schema that is not trusted.
 
 CREATE VIEW sample_values ( -- Each sample's self cost in each metric, where it is not 0.
   run_id,   -- the run
@@ -32,12 +33,12 @@ CREATE VIEW stack_frames ( -- The frames of each stack of each run.
   node_id      -- the frame's node
 ) AS
 SELECT r.run_id, s.stack_id, n.level, f.name,
-       CASE WHEN json_type(k.lines -> n.level) = 'array'
-              THEN (SELECT path FROM paths WHERE id = k.lines -> n.level ->> 0)
+       CASE WHEN instr(frame.value, '@')
+              THEN (SELECT path FROM paths WHERE paths.id = substr(frame.value, instr(frame.value, '@') + 1))
             WHEN moved.run_id IS NULL THEN f.file
-            ELSE (SELECT path FROM paths WHERE id = moved.file_id) END,
-       CASE WHEN json_type(k.lines -> n.level) = 'array' THEN nullif(k.lines -> n.level ->> 1, 0)
-            ELSE (k.lines ->> n.level) + coalesce(iif(moved.run_id IS NULL, f.line, moved.line), 0) END,
+            ELSE (SELECT path FROM paths WHERE paths.id = moved.file_id) END,
+       CASE WHEN instr(frame.value, '@') THEN nullif(CAST(frame.value AS INTEGER), 0)
+            ELSE nullif(frame.value, '') + coalesce(iif(moved.run_id IS NULL, f.line, moved.line), 0) END,
        f.id, n.id
 FROM run_metrics r
 CROSS JOIN samples s ON (s.run_id, s.metric_id) = (r.run_id, r.metric_id)
@@ -45,13 +46,14 @@ CROSS JOIN stacks k ON k.id = s.stack_id AND NOT EXISTS ( -- Only the run's firs
   SELECT 1 FROM run_metrics other
   CROSS JOIN samples e ON (e.run_id, e.metric_id, e.stack_id) = (other.run_id, other.metric_id, k.id)
   WHERE other.run_id = s.run_id AND (e.metric_id, e.position) < (s.metric_id, s.position))
-CROSS JOIN json_each((
-  WITH RECURSIVE up(id) AS (
-    SELECT k.node_id
+CROSS JOIN json_each(( -- An object from each frame's node to its item of k.lines.
+  WITH RECURSIVE up(id, rest) AS (
+    SELECT k.node_id, coalesce(k.lines, '')
     UNION ALL
-    SELECT parent_id FROM up JOIN nodes USING (id) WHERE parent_id IS NOT NULL)
-  SELECT json_group_array(id) FROM up)) frame
-CROSS JOIN nodes n ON n.id = frame.value
+    SELECT parent_id, substr(rest, instr(rest, ',') + 1) FROM up JOIN nodes USING (id) WHERE parent_id < id)
+  SELECT '{' || group_concat('"' || id || '":"' || substr(rest, 1, instr(rest, ',') - 1) || '"') || '}'
+  FROM up)) frame
+CROSS JOIN nodes n ON n.id = CAST(frame.key AS INTEGER)
 CROSS JOIN functions f ON f.id = n.function_id
 LEFT JOIN run_functions moved ON (moved.run_id, moved.function_id) = (r.run_id, f.id);
 
@@ -101,7 +103,8 @@ SELECT r.run_id, m.name, m.unit, c.node_id, n.parent_id, n.level, f.name,
        (WITH RECURSIVE up(parent_id, function_id, level) AS (
           SELECT n.parent_id, n.function_id, n.level
           UNION ALL
-          SELECT p.parent_id, p.function_id, p.level FROM up JOIN nodes p ON p.id = up.parent_id)
+          SELECT p.parent_id, p.function_id, p.level FROM up JOIN nodes p ON p.id = up.parent_id
+          WHERE p.level < up.level)
         SELECT group_concat(replace(name, ';', ':'), ';')
         FROM (SELECT name FROM up CROSS JOIN functions ON id = function_id ORDER BY level)),
        c.self * r.factor, iif(r.has_totals, c.total * r.factor, NULL), n.function_id, c.calls

@@ -46,7 +46,8 @@ static sqlite3 *open_file(const char *path, int flags, const struct wait_notice 
     return NULL;
 }
 
-sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice, struct error *err)
+sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice,
+                        struct error *err)
 {
     struct stat status;
     if (mode != WAREHOUSE_CREATE && stat(path, &status) != 0 && errno == ENOENT) {
@@ -61,8 +62,9 @@ sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct
     /* Readers too ask to write, as only then can they roll back what a killed writer left. SQLite falls back
      * to reading where the file does not permit more. */
     if (!plain.failed || fail_memory(err))
-        db = open_file(buffer_text(&plain), SQLITE_OPEN_READWRITE | (mode == WAREHOUSE_CREATE ? SQLITE_OPEN_CREATE : 0),
-                       notice, err);
+        db = open_file(buffer_text(&plain),
+                       SQLITE_OPEN_READWRITE | (mode == WAREHOUSE_CREATE ? SQLITE_OPEN_CREATE : 0), notice,
+                       err);
     buffer_free(&plain);
     return db;
 }

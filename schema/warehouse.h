@@ -18,7 +18,8 @@ struct wait_notice {
 
 /* Brings an older warehouse up to date. Refuses a newer one, or any other file, untouched. `notice` may be
  * NULL. Close the connection with sqlite3_close_v2. */
-sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice, struct error *err);
+sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice,
+                        struct error *err);
 
 /* An empty warehouse in memory, for profiles that are read without being stored. */
 sqlite3 *warehouse_open_scratch(struct error *err);

@@ -19,7 +19,9 @@ static void *take(struct arena *arena, size_t size)
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     struct arena_block *block = arena->last;
     if (!block || block->size - block->used < size) {
-        size_t room = !block ? FIRST_BLOCK : block->size < LARGEST_BLOCK / 2 ? block->size * 2 : LARGEST_BLOCK;
+        size_t room = !block                            ? FIRST_BLOCK
+                      : block->size < LARGEST_BLOCK / 2 ? block->size * 2
+                                                        : LARGEST_BLOCK;
         if (room < size)
             room = size;
         if (!(block = malloc(sizeof *block + room)))

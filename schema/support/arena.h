@@ -17,7 +17,8 @@ void *arena_array(struct arena *arena, size_t count, size_t item_size);
 /* Copies, with a final NUL. */
 char *arena_copy(struct arena *arena, struct span text);
 PRINTF_LIKE(2) char *arena_format(struct arena *arena, const char *format, ...);
-__attribute__((format(printf, 2, 0))) char *arena_vformat(struct arena *arena, const char *format, va_list args);
+__attribute__((format(printf, 2, 0))) char *arena_vformat(struct arena *arena, const char *format,
+                                                          va_list args);
 
 void arena_free(struct arena *arena);
 

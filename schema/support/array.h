@@ -9,22 +9,28 @@
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in parentheses. */
-#define ARRAY(type) struct { type *items; size_t count, capacity; }
+#define ARRAY(type)                                                                                          \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        size_t count, capacity;                                                                              \
+    }
 
 /* These take a pointer to the array. They are false when memory runs out, and leave it as it was. */
-#define array_reserve(array, wanted) \
-    ((wanted) <= (array)->capacity || \
-     ((array)->items = array_grow((array)->items, &(array)->capacity, wanted, sizeof *(array)->items), \
+#define array_reserve(array, wanted)                                                                         \
+    ((wanted) <= (array)->capacity ||                                                                        \
+     ((array)->items = array_grow((array)->items, &(array)->capacity, wanted, sizeof *(array)->items),       \
       (wanted) <= (array)->capacity))
-#define array_add(array, ...) \
-    (array_reserve(array, (array)->count + 1) && ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+#define array_add(array, ...)                                                                                \
+    (array_reserve(array, (array)->count + 1) &&                                                             \
+     ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
 /* Lengthens the array to at least `wanted` items; the new ones are zero. */
-#define array_extend(array, wanted) \
-    ((wanted) <= (array)->count || \
-     (array_reserve(array, wanted) && array_zero((array)->items, &(array)->count, wanted, sizeof *(array)->items)))
+#define array_extend(array, wanted)                                                                          \
+    ((wanted) <= (array)->count ||                                                                           \
+     (array_reserve(array, wanted) &&                                                                        \
+      array_zero((array)->items, &(array)->count, wanted, sizeof *(array)->items)))
 
-#define array_sort(array, compare) \
+#define array_sort(array, compare)                                                                           \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)
 
 /* For comparison functions: -1, 0 or 1. */

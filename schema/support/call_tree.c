@@ -13,7 +13,8 @@ uint32_t call_tree_later_child(struct call_tree *tree, uint32_t parent, uint32_t
     if (slot && *slot)
         return *slot;
     uint32_t node = (uint32_t)tree->nodes.count;
-    struct call_node made = {.parent = parent, .function = function, .level = tree->nodes.items[parent].level + 1};
+    struct call_node made = {
+        .parent = parent, .function = function, .level = tree->nodes.items[parent].level + 1};
     if (node == INT32_MAX || !array_add(&tree->nodes, made))
         return 0;
     struct call_node *nodes = tree->nodes.items;

@@ -40,7 +40,8 @@ struct search {
 static void enter(struct search *s, uint32_t vertex, uint32_t caller)
 {
     s->visited++;
-    s->visits[vertex] = (struct visit){s->visited, s->visited, s->adjacency.start[vertex], caller, s->top, true};
+    s->visits[vertex] =
+        (struct visit){s->visited, s->visited, s->adjacency.start[vertex], caller, s->top, true};
     s->top = vertex;
 }
 

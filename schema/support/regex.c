@@ -50,20 +50,23 @@ bool regex_match(struct regex *regex, struct span text, bool *matches, struct er
     char reason[200];
     return status >= PCRE2_ERROR_NOMATCH ||
            fail(err, "simplify the expression: nested repeats such as (a+)+ are the usual cause",
-                "the regular expression was given up on '%.*s': %s", SPAN_SHOWN(text), explain(status, reason));
+                "the regular expression was given up on '%.*s': %s", SPAN_SHOWN(text),
+                explain(status, reason));
 }
 
 bool regex_replace(struct regex *regex, struct span text, struct span replacement, struct buffer *out,
                    struct error *err)
 {
-    const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    const uint32_t options =
+        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
     int status = PCRE2_ERROR_NOMEMORY;
     size_t size = text.size + 1;
     for (int attempt = 0; attempt < 2 && status == PCRE2_ERROR_NOMEMORY; attempt++) {
         if (!buffer_reserve(out, size))
             return fail_memory(err);
         status = pcre2_substitute(regex->code, bytes_of(text), text.size, 0, options, regex->match, NULL,
-                                  bytes_of(replacement), replacement.size, (PCRE2_UCHAR *)out->data + out->size, &size);
+                                  bytes_of(replacement), replacement.size,
+                                  (PCRE2_UCHAR *)out->data + out->size, &size);
     }
     char reason[200];
     if (status < 0)

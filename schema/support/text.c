@@ -103,8 +103,10 @@ static size_t edit_distance(struct span a, struct span b)
         const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b.size; j++) {
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) && same_letter(a.data[i - 2], b.data[j - 1]))
+            row[j] = least(least(above[j], row[j - 1]) + 1,
+                           above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) &&
+                same_letter(a.data[i - 2], b.data[j - 1]))
                 row[j] = least(row[j], two_above[j - 2] + 1);
         }
     }
@@ -134,5 +136,6 @@ void nearest_offer(struct nearest *nearest, struct span candidate)
 void nearest_hint(const struct nearest *nearest, struct error *err)
 {
     if (nearest->best[0])
-        error_hint(err, "did you mean '%s'?%s%s", nearest->best, err->hint[0] ? " Otherwise, " : "", err->hint);
+        error_hint(err, "did you mean '%s'?%s%s", nearest->best, err->hint[0] ? " Otherwise, " : "",
+                   err->hint);
 }

@@ -1,4 +1,5 @@
-/* A value as SQLite knows it: a cost, a parameter of a statement, or a cell of a report. All zeros is NULL. */
+/* A value as SQLite knows it: a cost, a parameter of a statement, or a cell of a report. All zeros is NULL.
+ */
 #ifndef SCHEMA_SUPPORT_VALUE_H
 #define SCHEMA_SUPPORT_VALUE_H
 
@@ -33,7 +34,8 @@ static inline struct value value_real(double real)
 
 static inline struct value value_span(struct span text)
 {
-    return (struct value){.type = VALUE_TEXT, .size = (uint32_t)text.size, .text = text.data ? text.data : ""};
+    return (struct value){
+        .type = VALUE_TEXT, .size = (uint32_t)text.size, .text = text.data ? text.data : ""};
 }
 
 static inline struct value value_blob(struct span bytes)

@@ -1,0 +1,44 @@
+/* The bytes of a file, decompressed and converted to UTF-8. The original is hashed and packed on the way. */
+#ifndef INGEST_INPUT_DECODER_H
+#define INGEST_INPUT_DECODER_H
+
+#include "schema/support/buffer.h"
+
+enum { CHECKSUM_SIZE = 16 };
+
+/* An imported file, as the warehouse keeps it. */
+struct source {
+    char *name; /* its base name */
+    int64_t size;
+    char checksum[CHECKSUM_SIZE]; /* XXH3-128 */
+    bool is_packed;               /* whether `data` is zstd of the file, or the file itself */
+    struct buffer data;
+};
+
+void source_checksum(struct span bytes, char checksum[static CHECKSUM_SIZE]);
+void source_free(struct source *source);
+
+/* Where the bytes come from: the descriptor, which the caller closes, or else memory. */
+struct origin {
+    const char *name; /* for messages */
+    int fd;           /* -1 for `bytes` */
+    struct span bytes;
+};
+
+struct decoder;
+
+/* `encoding` may be NULL. Without `keep`, the source gets its size and checksum but no data. */
+struct decoder *decoder_open(struct origin origin, const char *encoding, bool keep, struct error *err);
+
+/* Gives fewer than `room` bytes only at the end. */
+bool decoder_read(struct decoder *decoder, char *out, size_t room, size_t *size, struct error *err);
+
+/* How many bytes of the original have been read. */
+int64_t decoder_done(const struct decoder *decoder);
+
+/* Hands over the source, once everything has been read. */
+void decoder_take_source(struct decoder *decoder, struct source *out);
+
+void decoder_close(struct decoder *decoder);
+
+#endif

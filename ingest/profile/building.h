@@ -1,0 +1,47 @@
+/* The builder's life, and the state that its files share. Readers see only ingest/builder.h. */
+#ifndef INGEST_PROFILE_BUILDING_H
+#define INGEST_PROFILE_BUILDING_H
+
+#include "ingest/profile/profile.h"
+#include "ingest/reader.h"
+#include "schema/support/regex.h"
+
+struct rename {
+    struct regex *regex;
+    struct span replacement;
+};
+
+struct builder {
+    struct profile *profile;
+    const struct read_options *options;
+    struct input *in; /* The file being read, if any: it gives a failure its place, and is stopped by it. */
+    bool failed;
+    struct error error;
+    struct reader_state reader_state;
+    ARRAY(struct rename) renames;
+    struct interner function_keys, metric_names, call_keys, fact_keys;
+    ARRAY(uint32_t) key_functions;            /* by number in function_keys */
+    ARRAY(uint32_t) node_stacks, line_stacks; /* by node; by number in stack_lines */
+    struct map contexts, samples;
+    struct buffer key, cleaned;
+};
+
+/* The options must outlive the builder. */
+struct builder *builder_new(const struct read_options *options, struct error *err);
+
+/* The complete profile, which the caller frees; or NULL with the builder's failure. */
+struct profile *builder_finish(struct builder *b, struct error *err);
+
+void builder_free(struct builder *b);
+
+/* Makes `b->error`, which the caller has just set, the builder's failure. These give 0. */
+uint32_t builder_stop(struct builder *b);
+uint32_t builder_out_of_memory(struct builder *b);
+
+/* Whether there may be another row of a kind that has `count`. If not, the builder fails. */
+bool builder_has_room(struct builder *b, size_t count, const char *kind);
+
+/* A clean copy with a final NUL, which lives as long as the profile. */
+struct span builder_keep_text(struct builder *b, struct span text);
+
+#endif

@@ -1,0 +1,32 @@
+/* Inserts rows many to a statement, which is several times faster than one by one. */
+#ifndef INGEST_STORE_BATCH_H
+#define INGEST_STORE_BATCH_H
+
+#include "schema/sql.h"
+
+enum { BATCH_ROWS = 64, BATCH_MOST_COLUMNS = 14 };
+
+struct batch {
+    sqlite3 *db;
+    const char *table;
+    size_t columns, count;
+    sqlite3_stmt *statement; /* for BATCH_ROWS rows */
+    struct arena texts;
+    struct error *err;
+    bool failed;
+    struct value values[BATCH_ROWS * BATCH_MOST_COLUMNS];
+};
+
+/* `table` is what follows INSERT INTO, and is never user input. */
+void batch_start(struct batch *batch, sqlite3 *db, const char *table, struct error *err);
+
+/* Adds a row of values, whose texts are copied. After a failure it does nothing. */
+#define batch_add(batch, ...)                                                                                \
+    batch_add_row(batch, (const struct value[]){__VA_ARGS__},                                                \
+                  sizeof((const struct value[]){__VA_ARGS__}) / sizeof(struct value))
+void batch_add_row(struct batch *batch, const struct value *row, size_t columns);
+
+/* Writes what is left, and releases the batch. False if anything failed. */
+bool batch_finish(struct batch *batch);
+
+#endif

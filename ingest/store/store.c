@@ -1,0 +1,185 @@
+/* The rows that describe a run, and the order in which the rest is written. */
+#include "ingest/store/writer.h"
+
+#include "schema/support/text.h"
+#include "schema/support/timestamp.h"
+#include "schema/warehouse.h"
+
+enum { PIECE_BYTES = 4 << 20 };
+
+/* What the user typed, as text that can be stored. */
+static bool clean(struct writer *w, struct span text, struct value *out)
+{
+    struct buffer cleaned = {0};
+    text_add_clean(&cleaned, text);
+    const char *copy = cleaned.failed ? NULL : arena_copy(&w->arena, buffer_span(&cleaned));
+    buffer_free(&cleaned);
+    *out = value_text(copy);
+    return copy || fail_memory(w->err);
+}
+
+struct run_texts {
+    struct value benchmark, name, commit;
+};
+
+static bool clean_spec(struct writer *w, const struct run_spec *spec, const char *name, struct run_texts *out)
+{
+    *out = (struct run_texts){0};
+    return clean(w, span_of(spec->benchmark), &out->benchmark) &&
+           (!name || clean(w, span_of(name), &out->name)) &&
+           (!spec->commit || clean(w, span_of(spec->commit), &out->commit));
+}
+
+static bool write_run(struct writer *w, const struct run_spec *spec)
+{
+    const struct profile *p = w->profile;
+    char time[TIMESTAMP_SIZE];
+    struct run_texts texts;
+    bool ok =
+        clean_spec(w, spec, spec->name ? spec->name : p->sources.items[0].name, &texts) &&
+        sql_run(w->db,
+                "INSERT INTO runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered,"
+                " iterations, checksum, options) VALUES (:id, :name, :benchmark, :commit, :time, :format,"
+                " :shape, :is_ordered, :iterations, :checksum, :options)",
+                PARAMS({"id", value_nonzero(spec->id)}, {"name", texts.name}, {"benchmark", texts.benchmark},
+                       {"commit", texts.commit},
+                       {"time",
+                        value_text(spec->taken_at ? spec->taken_at : timestamp_format(p->taken_at, time))},
+                       {"format", value_text(p->format)},
+                       {"shape", value_text(p->is_graph ? "graph" : "stacks")},
+                       {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
+                       {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
+                       {"options", value_text(p->options)}),
+                w->err);
+    w->run = value_integer(sqlite3_last_insert_rowid(w->db));
+    for (size_t i = 0; ok && i < spec->tag_count; i++) {
+        struct value key, value;
+        ok = clean(w, spec->tags[i].key, &key) && clean(w, spec->tags[i].value, &value) &&
+             sql_run(w->db, "REPLACE INTO run_tags VALUES (:run, :key, :value)",
+                     PARAMS({"run", w->run}, {"key", key}, {"value", value}), w->err);
+    }
+    return ok;
+}
+
+static bool write_facts(struct writer *w)
+{
+    batch_start(&w->batch, w->db, "run_facts", w->err);
+    for (size_t i = 0; i < w->profile->facts.count; i++) {
+        const struct fact *fact = &w->profile->facts.items[i];
+        batch_add(&w->batch, w->run, value_text(fact->kind), value_text(fact->key), fact->value);
+    }
+    return batch_finish(&w->batch);
+}
+
+static bool write_metrics(struct writer *w)
+{
+    static const char *const kinds[] = {"sampled", "timed", "counted"};
+    const struct profile *p = w->profile;
+    for (size_t i = 1; i < p->metrics.count; i++) {
+        const struct metric_spec *spec = &p->metrics.items[i].spec;
+        const struct param *params =
+            PARAMS({"name", value_span(spec->name)}, {"unit", value_span(spec->unit)});
+        int64_t id;
+        if (!sql_integer(w->db, "SELECT id FROM metrics WHERE name = :name AND unit = :unit", params, &id,
+                         w->err) ||
+            (!id &&
+             !sql_run(w->db, "INSERT INTO metrics (name, unit) VALUES (:name, :unit)", params, w->err)))
+            return false;
+        w->metric_ids[i] = id ? id : sqlite3_last_insert_rowid(w->db);
+    }
+    batch_start(&w->batch, w->db, "run_metrics", w->err);
+    for (uint32_t i = 1; i < p->metrics.count; i++) {
+        const struct metric *m = &p->metrics.items[i];
+        batch_add(&w->batch, w->run, value_integer(w->metric_ids[i]), m->total,
+                  value_text(kinds[m->spec.kind]), value_integer(i == p->default_metric), value_integer(i),
+                  value_integer(m->spec.is_memory), value_integer(!m->spec.lacks_totals),
+                  value_integer(m->spec.counts_calls), m->spec.period,
+                  value_integer(w->metric_ids[m->stored]), value_integer(m->factor));
+    }
+    return batch_finish(&w->batch);
+}
+
+static bool write_threads(struct writer *w)
+{
+    batch_start(&w->batch, w->db, "threads", w->err);
+    for (uint32_t i = 1; i < w->profile->threads.count; i++) {
+        const struct thread *thread = &w->profile->threads.items[i];
+        batch_add(&w->batch, w->run, value_integer(i), value_span(thread->label),
+                  thread->name.size ? value_span(thread->name) : value_null(),
+                  thread->number.size ? value_span(thread->number) : value_null());
+    }
+    return batch_finish(&w->batch);
+}
+
+static bool write_cnodes(struct writer *w)
+{
+    const struct cnode *cnodes = w->profile->cnodes.items;
+    batch_start(&w->batch, w->db, "cnodes", w->err);
+    for (uint32_t i = 1; i < w->profile->cnodes.count; i++)
+        batch_add(&w->batch, w->run, value_integer(cnodes[i].id),
+                  cnodes[i].parent ? value_integer(cnodes[cnodes[i].parent].id) : value_null(),
+                  value_integer(i), value_integer(w->node_ids[cnodes[i].node]));
+    return batch_finish(&w->batch);
+}
+
+static bool write_source(struct writer *w, const struct source *source, int64_t part)
+{
+    struct span rest = buffer_span(&source->data);
+    struct value name;
+    bool ok = clean(w, span_of(source->name), &name);
+    for (int64_t piece = 1; ok && rest.size; piece++) {
+        struct span data = span_head(rest, rest.size < PIECE_BYTES ? rest.size : PIECE_BYTES);
+        rest = span_tail(rest, data.size);
+        ok = sql_run(
+            w->db,
+            "INSERT INTO sources VALUES (:run, :part, :piece, :name, :size, :checksum, :is_packed, :data)",
+            PARAMS({"run", w->run}, {"part", value_integer(part)}, {"piece", value_integer(piece)},
+                   {"name", name}, {"size", value_integer(source->size)},
+                   {"checksum", value_blob((struct span){source->checksum, CHECKSUM_SIZE})},
+                   {"is_packed", value_integer(source->is_packed)}, {"data", value_blob(data)}),
+            w->err);
+    }
+    return ok;
+}
+
+bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec, enum detail detail,
+                   int64_t *run, struct error *err)
+{
+    struct writer w = {.db = db, .profile = p, .detail = detail, .err = err};
+    bool ok = (w.metric_ids = writer_array(&w, p->metrics.count, sizeof(int64_t))) &&
+              (w.path_ids = writer_array(&w, p->paths.strings.count + 1, sizeof(int64_t))) &&
+              write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
+              write_functions(&w) && (detail == DETAIL_FUNCTIONS || (write_nodes(&w) && write_cnodes(&w))) &&
+              (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w);
+    for (size_t i = 0; ok && p->keeps_sources && i < p->sources.count; i++)
+        ok = write_source(&w, &p->sources.items[i], (int64_t)i + 1);
+    *run = w.run.integer;
+    arena_free(&w.arena);
+    return ok;
+}
+
+static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
+                        struct error *err)
+{
+    struct writer w = {.err = err};
+    struct run_texts texts;
+    bool ok = clean_spec(&w, spec, spec->name, &texts) &&
+              sql_integer(db,
+                          "SELECT id FROM runs WHERE checksum = :checksum AND +benchmark = :benchmark"
+                          " AND (:name IS NULL OR name = :name) AND (:time IS NULL OR taken_at = :time)"
+                          " AND (:commit IS NULL OR commit_id = :commit)",
+                          PARAMS({"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
+                                 {"benchmark", texts.benchmark}, {"name", texts.name},
+                                 {"time", value_text(spec->taken_at)}, {"commit", texts.commit}),
+                          run, err);
+    arena_free(&w.arena);
+    return ok;
+}
+
+bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run, bool *is_new,
+                struct error *err)
+{
+    bool ok = warehouse_begin(db, err) && find_repeat(db, p, spec, run, err);
+    *is_new = ok && !*run;
+    return warehouse_end(db, ok && (*run || store_profile(db, p, spec, DETAIL_ALL, run, err)), err);
+}

@@ -1,0 +1,43 @@
+/* What the files that write a run share. Each step is false on failure, with the error set. */
+#ifndef INGEST_STORE_WRITER_H
+#define INGEST_STORE_WRITER_H
+
+#include "ingest/store/batch.h"
+#include "ingest/store/store.h"
+
+struct writer {
+    sqlite3 *db;
+    const struct profile *profile;
+    enum detail detail;
+    struct value run;
+    struct error *err;
+    struct arena arena;
+    /* The warehouse's id for each handle; 0 for what is not stored. */
+    int64_t *metric_ids, *function_ids, *path_ids, *label_ids, *node_ids, *stack_ids;
+    int64_t first_new_node;
+    struct batch batch;
+};
+
+/* Zeroed room that lasts as long as the writer. NULL with the error set. */
+void *writer_array(struct writer *w, size_t count, size_t item_size);
+
+/* Runs a prepared look-up with its numbered parameters. `*id` is its first column, or 0 if there is no row.
+ */
+bool writer_find(struct writer *w, sqlite3_stmt *statement, const struct value *key, int count, int64_t *id);
+
+/* A path's id, which is stored on first use. 0 for no path. */
+bool writer_path(struct writer *w, uint32_t path, int64_t *id);
+
+/* The handles from 1 up to `count` whose id is not 0, by rising id, and then a 0. NULL with the error set. */
+uint32_t *writer_order(struct writer *w, const int64_t *ids, size_t count);
+
+/* The rows that runs share: each is looked up, and added if it is new. */
+bool write_functions(struct writer *w);
+bool write_label_sets(struct writer *w);
+bool write_nodes(struct writer *w);
+bool write_stacks(struct writer *w);
+
+/* The run's samples and roll-ups. */
+bool write_costs(struct writer *w);
+
+#endif
