@@ -58,7 +58,8 @@ bool record_open(struct records *r, const struct perf_header *header, int64_t ti
     r->chain.count = 0;
     if (header->time.size) {
         r->start = r->has_start ? r->start : time;
-        r->has_start = r->sample.has_time = true;
+        r->has_start = true;
+        r->sample.has_time = true;
         r->sample.time = time - r->start;
     }
     return find_thread(r, header) && find_metric(r, header);
