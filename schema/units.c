@@ -11,6 +11,7 @@ static const struct {
     {"milliseconds", 1000000, {"ms", "msec", "millis", "millisecond"}},
     {"microseconds", 1000, {"us", "\xc2\xb5s", "\xce\xbcs", "usec", "microsecond"}},
     {"nanoseconds", 1, {"ns", "nsec", "nanos", "nanosecond"}},
+    {"10ns", 10, {0}}, /* Xdebug 3 */
     {"bytes", 0, {"byte"}},
     {"words", 0, {"word"}},
     {"count", 0, {"", "occ", "#", "counts"}},
