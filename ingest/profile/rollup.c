@@ -71,7 +71,7 @@ static bool add_given(struct rollup *out, const struct profile *p, const struct 
         struct function_cost *function = &out->functions[i];
         if (p->functions.items[i].calls.type != VALUE_NULL)
             function->calls = p->functions.items[i].calls;
-        if (i < m->totals.count && m->totals.items[i].is_given)
+        if (!p->is_graph && i < m->totals.count && m->totals.items[i].is_given)
             function->total = m->totals.items[i].total;
         if (m->spec.lacks_totals)
             function->total = (struct total){TOTAL_NONE};

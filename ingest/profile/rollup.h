@@ -34,7 +34,8 @@ bool rollup_compute(struct rollup *out, const struct profile *profile, const str
                     struct error *err);
 void rollup_free(struct rollup *rollup);
 
-/* The part of rollup_compute that gives a graph's functions their totals, from their self costs and edges. */
+/* The part of rollup_compute that gives the functions of a graph their totals: from their self costs, their
+ * edges, and the totals that the reader gave. */
 bool rollup_graph_totals(struct function_cost *functions, const struct profile *profile,
                          const struct metric *metric, struct error *err);
 
