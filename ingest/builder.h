@@ -84,6 +84,9 @@ uint32_t builder_node_stack(struct builder *b, uint32_t node);
 /* A node of CUBE's own tree, with the file's id. Give them depth first. `parent` is a handle from here. */
 uint32_t builder_cnode(struct builder *b, int64_t id, uint32_t parent, uint32_t function);
 
+/* Drops that tree for good, and leaves its samples on their stacks. */
+void builder_forget_cnodes(struct builder *b);
+
 /* ---- Samples ---- */
 
 /* Each call makes another thread; name and number may be empty or repeated. Gives 0 under --merge-threads. */

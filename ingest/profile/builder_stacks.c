@@ -183,3 +183,11 @@ uint32_t builder_cnode(struct builder *b, int64_t id, uint32_t parent, uint32_t 
         return 0;
     return array_add(&p->cnodes, made) ? (uint32_t)p->cnodes.count - 1 : builder_out_of_memory(b);
 }
+
+void builder_forget_cnodes(struct builder *b)
+{
+    struct profile *p = b->profile;
+    for (size_t i = 1; p->cnodes.count > 1 && i < p->samples.count; i++)
+        p->samples.items[i].cnode = 0;
+    p->cnodes.count = 1;
+}
