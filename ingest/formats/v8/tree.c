@@ -1,0 +1,211 @@
+#include "ingest/formats/v8/tree.h"
+
+#include "schema/support/limits.h"
+
+#include <inttypes.h>
+
+#define NO_ID INT64_MIN
+
+const char v8_hint[] = "record it again with node --cpu-prof or --heap-prof, or save it again from DevTools";
+
+struct text_range {
+    size_t start, size;
+};
+
+/* A node's name may come after the nodes within it. */
+struct v8_open_node {
+    uint32_t row;
+    bool has_frame;
+    size_t texts_before;
+    struct text_range name, url;
+    uint32_t line, column; /* counted from 1; 0 if unknown */
+};
+
+/* The node in `row` names another as its child or parent. */
+struct v8_link {
+    uint32_t row;
+    int64_t id;
+};
+
+static struct v8_open_node *innermost(struct v8_tree *tree)
+{
+    return &tree->open.items[tree->open.count - 1];
+}
+
+bool v8_tree_begin(void *context, int place, struct error *err)
+{
+    struct v8_tree *tree = context;
+    if (place == JSON_TOP)
+        return (array_extend(&tree->nodes, 1) && array_extend(&tree->stacks.rows, 1)) || fail_memory(err);
+    if (place == V8_FRAME)
+        innermost(tree)->has_frame = true;
+    if (place != V8_NODE)
+        return true;
+    if (tree->nodes.count > LIMIT_ROWS)
+        return fail(err, "record a shorter profile", "the number of nodes is above the limit of %d",
+                    LIMIT_ROWS);
+    struct v8_open_node open = {.row = (uint32_t)tree->nodes.count, .texts_before = tree->texts.size};
+    struct stack_row row = {.parent = tree->open.count ? innermost(tree)->row : 0};
+    return (array_add(&tree->nodes, (struct v8_node){NO_ID}) && array_add(&tree->stacks.rows, row) &&
+            array_add(&tree->open, open)) ||
+           fail_memory(err);
+}
+
+static struct span text_at(const struct v8_tree *tree, struct text_range range)
+{
+    return span_head(span_tail(buffer_span(&tree->texts), range.start), range.size);
+}
+
+bool v8_tree_end(void *context, int place, struct error *err)
+{
+    struct v8_tree *tree = context;
+    if (place != V8_NODE)
+        return true;
+    const struct v8_open_node *open = &tree->open.items[--tree->open.count];
+    if (!open->has_frame)
+        return fail(err, v8_hint, "a node has neither \"callFrame\" nor \"functionName\"");
+    struct function_spec spec = {text_at(tree, open->name), text_at(tree, open->url), .line = open->line,
+                                 .distinct = map_pair(open->line, open->column)};
+    if (!spec.name.size || span_is(spec.name, "(anonymous function)"))
+        spec.name = span_of("(anonymous)");
+    if (!span_is(spec.name, "(root)"))
+        tree->stacks.rows.items[open->row].frame.function = builder_function(tree->out, spec);
+    tree->texts.size = open->texts_before;
+    return true;
+}
+
+static bool keep_text(struct v8_tree *tree, struct value text, struct text_range *range)
+{
+    *range = (struct text_range){tree->texts.size, text.size};
+    buffer_add(&tree->texts, value_as_span(text));
+    return !tree->texts.failed;
+}
+
+static uint32_t counted_from_one(int64_t number)
+{
+    return number >= 0 && number < UINT32_MAX ? (uint32_t)number + 1 : 0;
+}
+
+bool v8_tree_take(void *context, int place, struct value value, struct error *err)
+{
+    struct v8_tree *tree = context;
+    struct v8_open_node *open = innermost(tree);
+    switch (place) {
+    case V8_NODE: /* Not a node, but the id of a child. */
+        return array_add(&tree->children, (struct v8_link){open->row, value.integer}) || fail_memory(err);
+    case V8_PARENT:
+        return array_add(&tree->parents, (struct v8_link){open->row, value.integer}) || fail_memory(err);
+    case V8_ID:
+        tree->nodes.items[open->row].id = value.integer;
+        return true;
+    case V8_COST:
+        tree->nodes.items[open->row].cost = value.integer;
+        return value.integer >= 0 ||
+               fail(err, v8_hint, "a node has the negative cost %" PRId64, value.integer);
+    case V8_NAME:
+        open->has_frame = true;
+        return keep_text(tree, value, &open->name) || fail_memory(err);
+    case V8_URL:
+        return keep_text(tree, value, &open->url) || fail_memory(err);
+    case V8_LINE:
+        open->line = counted_from_one(value.integer);
+        return true;
+    case V8_COLUMN:
+        open->column = counted_from_one(value.integer);
+        return true;
+    default:
+        return true;
+    }
+}
+
+uint32_t v8_tree_row(const struct v8_tree *tree, int64_t id)
+{
+    if (id > 0 && (uint64_t)id < tree->nodes.count && tree->nodes.items[id].id == id)
+        return (uint32_t)id;
+    return map_get(&tree->rows, (uint64_t)id);
+}
+
+static bool index_ids(struct v8_tree *tree, struct error *err)
+{
+    for (uint32_t row = 1; row < tree->nodes.count; row++) {
+        int64_t id = tree->nodes.items[row].id;
+        if (id == row || id == NO_ID)
+            continue;
+        if (v8_tree_row(tree, id))
+            return fail(err, v8_hint, "two nodes have the id %" PRId64, id);
+        if (!map_put(&tree->rows, (uint64_t)id, row))
+            return fail_memory(err);
+    }
+    return true;
+}
+
+static bool follow_link(struct v8_tree *tree, struct v8_link link, bool names_child, struct error *err)
+{
+    uint32_t other = v8_tree_row(tree, link.id);
+    if (!other)
+        return fail(err, v8_hint, "nodes[%" PRIu32 "] has the %s %" PRId64 ", which is no node's id",
+                    link.row - 1, names_child ? "child" : "parent", link.id);
+    uint32_t child = names_child ? other : link.row, parent = names_child ? link.row : other;
+    uint32_t *known = &tree->stacks.rows.items[child].parent;
+    if (*known && *known != parent)
+        return fail(err, v8_hint, "nodes[%" PRIu32 "] has two parents", child - 1);
+    *known = parent;
+    return true;
+}
+
+/* Walks up from each row until it meets a row that a walk has been to. If that walk is itself, it has gone
+ * round. */
+static bool check_no_circle(const struct v8_tree *tree, struct error *err)
+{
+    uint32_t *walks = calloc(tree->nodes.count, sizeof *walks), circle = 0;
+    if (!walks)
+        return fail_memory(err);
+    for (uint32_t start = 1; !circle && start < tree->nodes.count; start++) {
+        uint32_t row = start;
+        for (; row && !walks[row]; row = tree->stacks.rows.items[row].parent)
+            walks[row] = start;
+        circle = walks[row] == start ? row : 0;
+    }
+    free(walks);
+    return !circle || fail(err, v8_hint, "nodes[%" PRIu32 "] is its own ancestor", circle - 1);
+}
+
+bool v8_tree_link(struct v8_tree *tree, struct error *err)
+{
+    if (tree->nodes.count < 2)
+        return fail(err, v8_hint, "there is no call tree under \"nodes\" or \"head\"");
+    bool ok = index_ids(tree, err);
+    for (size_t i = 0; ok && i < tree->children.count; i++)
+        ok = follow_link(tree, tree->children.items[i], true, err);
+    for (size_t i = 0; ok && i < tree->parents.count; i++)
+        ok = follow_link(tree, tree->parents.items[i], false, err);
+    for (size_t row = 1, roots = 0; ok && row < tree->nodes.count; row++)
+        if (!tree->stacks.rows.items[row].parent && roots++)
+            builder_warn(tree->out, "nodes with no parent, taken as roots");
+    return ok && check_no_circle(tree, err);
+}
+
+bool v8_tree_add_costs(struct v8_tree *tree, uint32_t thread, uint32_t metric, struct error *err)
+{
+    for (uint32_t row = 1; row < tree->nodes.count; row++) {
+        struct sample sample = {.thread = thread};
+        int64_t cost = tree->nodes.items[row].cost;
+        if (!cost)
+            continue;
+        if (!stack_table_get(&tree->stacks, row, tree->out, &sample.stack))
+            return fail_memory(err);
+        builder_add(tree->out, builder_sample(tree->out, sample), metric, value_integer(cost));
+    }
+    return true;
+}
+
+void v8_tree_free(struct v8_tree *tree)
+{
+    free(tree->nodes.items);
+    stack_table_free(&tree->stacks);
+    free(tree->open.items);
+    buffer_free(&tree->texts);
+    free(tree->children.items);
+    free(tree->parents.items);
+    map_free(&tree->rows);
+}

@@ -1,0 +1,337 @@
+/* Follows a reader's rules through the events of yajl. */
+#include "ingest/input/json.h"
+
+#include "schema/support/arena.h"
+#include "schema/support/array.h"
+#include "schema/support/limits.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <yajl/yajl_parse.h>
+
+/* A rule, linked to the next one within the same place. */
+struct step {
+    struct json_rule rule;
+    size_t key_size;
+    uint32_t bit;
+    const struct step *next;
+};
+
+/* An object or array that is open. */
+struct level {
+    const struct step *step;
+    uint32_t keys_seen;
+};
+
+struct json {
+    const struct json_grammar *grammar;
+    void *context;
+    struct error *err;
+
+    const struct step *coming; /* of the next value; NULL if that is passed over */
+    size_t ignored;            /* how many objects and arrays are open in what is passed over */
+    ARRAY(struct level) levels;
+    const struct step *first[JSON_MOST_PLACES];
+    struct step top, steps[JSON_MOST_RULES];
+
+    yajl_handle parser;
+    int64_t block_offset;
+    struct arena memory;
+    jmp_buf no_memory;
+};
+
+/* ---- Memory ---- */
+
+/* yajl uses what it allocates without a check. So a failure jumps out of it, and its memory is in an arena,
+ * which can be freed whatever state it was left in. Each piece follows its capacity. */
+static void *resize(void *context, void *old, size_t size)
+{
+    struct json *j = context;
+    size_t had = old ? ((size_t *)old)[-1] : 0, capacity = size > 2 * had ? size : 2 * had;
+    if (old && size <= had)
+        return old;
+    if (size > LIMIT_LINE_BYTES) {
+        (void)fail(j->err, "check that this is a profile, and that no closing quote is missing",
+                   "a JSON value is longer than the limit of %d MiB", (int)(LIMIT_LINE_BYTES >> 20));
+        longjmp(j->no_memory, 1);
+    }
+    size_t *piece = arena_array(&j->memory, capacity / sizeof *piece + 2, sizeof *piece);
+    if (!piece) {
+        (void)fail_memory(j->err);
+        longjmp(j->no_memory, 1);
+    }
+    *piece++ = capacity;
+    return old ? memcpy(piece, old, had) : piece;
+}
+
+static void *allocate(void *context, size_t size)
+{
+    return resize(context, NULL, size);
+}
+
+static void release(void *context, void *piece)
+{
+    (void)context;
+    (void)piece;
+}
+
+/* ---- Events ---- */
+
+static const char *type_name(unsigned types)
+{
+    return types & JSON_OBJECT    ? "an object"
+           : types & JSON_ARRAY   ? "an array"
+           : types & JSON_TEXT    ? "a string"
+           : types & JSON_REAL    ? "a number"
+           : types & JSON_INTEGER ? "a whole number"
+           : types & JSON_BOOLEAN ? "true or false"
+                                  : "null";
+}
+
+static bool fail_type(struct json *j, unsigned found)
+{
+    const struct json_rule *rule = &j->coming->rule;
+    const char *key = rule->key, *hint = j->grammar->hint;
+    for (size_t i = j->levels.count; !key && i-- > 0;)
+        key = j->levels.items[i].step->rule.key;
+    if (!key)
+        return fail(j->err, hint, "the JSON should be an object, but is %s", type_name(found));
+    return fail(j->err, hint, "%s\"%s\" should be %s, but is %s", rule->key ? "" : "an item of ", key,
+                type_name(rule->types), found == JSON_REAL ? "a fraction or too large" : type_name(found));
+}
+
+static inline int take(struct json *j, unsigned type, struct value value)
+{
+    const struct json_rule *rule = &j->coming->rule;
+    return rule->types & type ? j->grammar->take(j->context, rule->place, value, j->err) : fail_type(j, type);
+}
+
+static int on_null(void *context)
+{
+    struct json *j = context;
+    return !j->coming || j->coming->rule.key || take(j, JSON_NULL, value_null());
+}
+
+static int on_boolean(void *context, int truth)
+{
+    struct json *j = context;
+    return !j->coming || take(j, JSON_BOOLEAN, value_text(truth ? "true" : "false"));
+}
+
+static int on_string(void *context, const unsigned char *text, size_t size)
+{
+    struct json *j = context;
+    return !j->coming || take(j, JSON_TEXT, value_span((struct span){(const char *)text, size}));
+}
+
+static int take_long_number(struct json *j, struct span text)
+{
+    int64_t integer;
+    double real;
+    if (span_integer(text, &integer))
+        return take(j, JSON_INTEGER, value_integer(integer));
+    if (!span_real(text, &real))
+        return fail(j->err, j->grammar->hint, "the number %.*s is out of range", SPAN_SHOWN(text));
+    struct value number = json_number(real);
+    return take(j, number.type == VALUE_INTEGER ? JSON_INTEGER : JSON_REAL, number);
+}
+
+static int on_number(void *context, const char *text, size_t size)
+{
+    enum { SAFE_DIGITS = 18 };
+    struct json *j = context;
+    if (!j->coming)
+        return true;
+    int64_t integer = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (i == SAFE_DIGITS || !is_digit(text[i]))
+            return take_long_number(j, (struct span){text, size});
+        integer = integer * 10 + (text[i] - '0');
+    }
+    return take(j, JSON_INTEGER, value_integer(integer));
+}
+
+static int on_key(void *context, const unsigned char *key, size_t size)
+{
+    struct json *j = context;
+    if (j->ignored)
+        return true;
+    struct level *level = &j->levels.items[j->levels.count - 1];
+    const struct step *step = j->first[level->step->rule.place];
+    while (step && (step->key_size != size || !step->rule.key || memcmp(step->rule.key, key, size) != 0))
+        step = step->next;
+    if (!(j->coming = step))
+        return true;
+    if (level->keys_seen & step->bit)
+        return fail(j->err, j->grammar->hint, "the key \"%s\" comes twice in one object", step->rule.key);
+    level->keys_seen |= step->bit;
+    return true;
+}
+
+/* In an array the next value is an item. In an object a key comes first, and decides. */
+static void expect_item(struct json *j)
+{
+    const struct step *step =
+        j->levels.count ? j->first[j->levels.items[j->levels.count - 1].step->rule.place] : NULL;
+    j->coming = step && !step->rule.key ? step : NULL;
+}
+
+static inline int begin(struct json *j, unsigned type)
+{
+    const struct json_grammar *grammar = j->grammar;
+    const struct step *step = j->coming;
+    if (j->levels.count + j->ignored >= LIMIT_NESTING)
+        return fail(j->err, "have the profiler cut its stacks shorter",
+                    "the JSON is nested deeper than the limit of %d levels", LIMIT_NESTING);
+    if (!step || (grammar->ignores && grammar->ignores(j->context, step->rule.place))) {
+        j->coming = NULL;
+        j->ignored++;
+        return true;
+    }
+    if (!(step->rule.types & type))
+        return fail_type(j, type);
+    if (!array_add(&j->levels, (struct level){step}))
+        return fail_memory(j->err);
+    expect_item(j);
+    return grammar->begin(j->context, step->rule.place, j->err);
+}
+
+static int on_object(void *context)
+{
+    return begin(context, JSON_OBJECT);
+}
+
+static int on_array(void *context)
+{
+    return begin(context, JSON_ARRAY);
+}
+
+static int on_end(void *context)
+{
+    struct json *j = context;
+    if (j->ignored) {
+        if (!--j->ignored)
+            expect_item(j);
+        return true;
+    }
+    int place = j->levels.items[--j->levels.count].step->rule.place;
+    expect_item(j);
+    return j->grammar->end(j->context, place, j->err);
+}
+
+/* ---- Parsing ---- */
+
+static void link_rules(struct json *j)
+{
+    j->top.rule = (struct json_rule){.types = JSON_OBJECT, .place = JSON_TOP};
+    j->coming = &j->top;
+    for (size_t i = j->grammar->rule_count; i-- > 0;) {
+        struct json_rule rule = j->grammar->rules[i];
+        const struct step *next = j->first[rule.within];
+        j->steps[i] = (struct step){rule, span_of(rule.key).size, next ? next->bit << 1 : 1, next};
+        j->first[rule.within] = &j->steps[i];
+    }
+}
+
+static bool parse_block(struct json *j, struct span block)
+{
+    yajl_status status = yajl_parse(j->parser, (const unsigned char *)block.data, block.size);
+    if (status == yajl_status_ok) {
+        j->block_offset += (int64_t)block.size;
+        return true;
+    }
+    j->block_offset += (int64_t)yajl_get_bytes_consumed(j->parser) - 1;
+    if (status == yajl_status_client_canceled)
+        return false;
+    struct span why = span_trim(span_of((const char *)yajl_get_error(j->parser, 0, NULL, 0))), kind;
+    span_split(why, "error: ", &kind, &why);
+    span_chop(&why, ".");
+    return fail(j->err, "mend the file there, or record the profile again; a file holds one JSON object",
+                "this is not valid JSON: %.*s", SPAN_SHOWN(why));
+}
+
+/* Parses `head`, then the input if there is one. After a failure, block_offset is where it happened. */
+static bool parse_all(struct json *j, struct span head, struct input *in)
+{
+    static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,   NULL,     on_number, on_string,
+                                             on_object, on_key,     on_end, on_array, on_end};
+    link_rules(j);
+    j->parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, resize, release, j}, j);
+    yajl_config(j->parser, yajl_dont_validate_strings, 1);
+    bool ok = parse_block(j, head);
+    for (struct span block; ok && in && input_block(in, &block);)
+        ok = parse_block(j, block);
+    return ok && (yajl_complete_parse(j->parser) == yajl_status_ok ||
+                  fail(j->err, "check that the profiler ran to its end, and that the file was copied whole",
+                       "the JSON is cut off"));
+}
+
+static bool parse(struct json *j, struct span head, struct input *in)
+{
+    if (setjmp(j->no_memory))
+        return false;
+    return parse_all(j, head, in);
+}
+
+static void json_free(struct json *j)
+{
+    arena_free(&j->memory);
+    free(j->levels.items);
+}
+
+bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err)
+{
+    struct json j = {grammar, context, err};
+    bool ok = parse(&j, span_of(""), in);
+    if (!ok)
+        error_locate(err, where_offset(input_where(in).file, j.block_offset < 0 ? 0 : j.block_offset));
+    json_free(&j);
+    return ok && !input_failed(in, err);
+}
+
+/* ---- Bids ---- */
+
+struct search {
+    int place;
+    bool found;
+};
+
+static bool search_goes_on(void *context, int place, struct error *err)
+{
+    struct search *search = context;
+    (void)err;
+    search->found = place == search->place;
+    return !search->found;
+}
+
+static bool search_value(void *context, int place, struct value value, struct error *err)
+{
+    (void)value;
+    return search_goes_on(context, place, err);
+}
+
+bool json_has(struct span head, const char *path)
+{
+    struct json_rule rules[8];
+    struct search search = {0};
+    char keys[128], *rest = keys;
+    if (!span_starts(span_trim_left(head), "{"))
+        return false;
+    snprintf(keys, sizeof keys, "%s", path);
+    while (rest && search.place < (int)COUNT_OF(rules)) {
+        const char *key = strsep(&rest, ".");
+        if (strcmp(key, "*") == 0)
+            key = NULL;
+        else if (!span_contains(head, key)) /* Much quicker than parsing, and most often enough. */
+            return false;
+        rules[search.place] = (struct json_rule){search.place, key, JSON_ANY, search.place + 1};
+        search.place++;
+    }
+    struct error unused;
+    struct json_grammar grammar = {rules,          (size_t)search.place, "",
+                                   search_goes_on, search_goes_on,       search_value};
+    struct json j = {&grammar, &search, &unused};
+    parse(&j, head, NULL);
+    json_free(&j);
+    return search.found;
+}
