@@ -187,6 +187,21 @@ bool input_block(struct input *in, struct span *block)
     return true;
 }
 
+struct span input_lines_ahead(const struct input *in)
+{
+    const char *last =
+        in->rest.size && in->newline == '\n' ? memrchr(in->rest.data, '\n', in->rest.size) : NULL;
+    return span_head(in->rest, last ? (size_t)(last - in->rest.data) + 1 : 0);
+}
+
+void input_pass(struct input *in, size_t size, int64_t line_count)
+{
+    if (in->failed)
+        return;
+    in->rest = span_tail(in->rest, size);
+    in->line += line_count;
+}
+
 bool input_line_ended(const struct input *in)
 {
     return in->line_ended;

@@ -18,6 +18,12 @@ struct span input_head(const struct input *in);
 bool input_line(struct input *in, struct span *line);
 bool input_block(struct input *in, struct span *block);
 
+/* For a reader whose lines are so short that finding their ends first would double its work: the whole lines
+ * that are at hand, each with its LF, which may be none. Looking takes nothing; input_pass takes `line_count`
+ * of them, which fill `size` bytes. */
+struct span input_lines_ahead(const struct input *in);
+void input_pass(struct input *in, size_t size, int64_t line_count);
+
 /* Whether the last line had an ending. In most formats, one without was cut off. */
 bool input_line_ended(const struct input *in);
 
