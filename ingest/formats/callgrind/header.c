@@ -60,15 +60,19 @@ static bool read_event_label(struct parser *p, struct span text)
 
 static bool read_positions(struct parser *p, struct span names)
 {
-    p->position_count = 0;
-    p->line_position = SIZE_MAX;
-    for (struct span name; span_next_word(&names, &name); p->position_count++) {
-        if (span_is(name, "line"))
-            p->line_position = p->position_count;
-        else if (!span_is(name, "instr") && !span_is(name, "bb"))
-            return fail_parse(p, "'%.*s' is not a kind of position", SPAN_SHOWN(name));
+    p->address_count = 0;
+    p->has_lines = false;
+    p->line = 0;
+    for (struct span name; span_next_word(&names, &name);) {
+        bool is_address = span_is(name, "instr") || span_is(name, "bb");
+        if (p->has_lines || (!is_address && !span_is(name, "line")))
+            return fail_parse(p,
+                              "the positions should be of 'instr bb line', in that order, but '%.*s' is not",
+                              SPAN_SHOWN(name));
+        p->address_count += is_address;
+        p->has_lines = !is_address;
     }
-    return p->position_count || fail_parse(p, "the 'positions:' line names no position");
+    return p->address_count || p->has_lines || fail_parse(p, "the 'positions:' line names no position");
 }
 
 /* A thread's number comes again in each of its parts, and in each other process. */

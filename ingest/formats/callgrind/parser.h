@@ -23,10 +23,12 @@ struct parser {
     bool part_is_listed; /* as the last of the dump's parts */
     bool has_creator, has_command, has_summary, has_totals;
     int64_t process;
-    size_t position_count, line_position; /* The latter is SIZE_MAX if no position is a line. */
+    size_t address_count; /* the positions that come before the line */
+    bool has_lines;
 
     /* From ids, to symbols and to numbers in `texts` plus 1. */
-    struct map function_ids, file_ids, object_ids;
+    ARRAY(uint32_t) function_ids;
+    struct map large_function_ids, file_ids, object_ids;
     struct interner plain_keys; /* of the symbols that have no id */
     ARRAY(uint32_t) plain_symbols;
 
@@ -40,16 +42,28 @@ struct parser {
     struct block block; /* Its symbol is 0 until a cost line comes. */
     size_t block_start; /* in the journal */
     uint64_t line;
-    struct row row; /* Cost lines add to it while the source line stays the same. */
+    struct row row; /* not yet in the journal, if has_row */
     bool has_row;
-    uint32_t callee; /* of the `calls=` line that awaits its costs */
+    bool row_is_open; /* Cost lines add to it while the source line stays the same. */
+    uint32_t callee;  /* of the `calls=` line that awaits its costs */
     int64_t calls;
+    struct buffer ended_line;
 };
 
 #define fail_parse(p, ...) fail_at((p)->err, input_where((p)->in), DAMAGE_HINT, __VA_ARGS__)
 
 /* Takes a `key: value` line. */
 bool parser_header(struct parser *p, struct span key, struct span value);
+
+static inline bool starts_cost_line(char c)
+{
+    return is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* Take one cost line that has been read; and those that come next in the input, as far as they are at hand.
+ */
+bool parser_cost_line(struct parser *p, struct span line);
+bool parser_cost_lines_ahead(struct parser *p);
 
 /* Ends the block, so that the next cost line begins another. */
 void parser_end_block(struct parser *p);

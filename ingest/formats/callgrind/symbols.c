@@ -65,12 +65,19 @@ static uint32_t add_symbol(struct dump *d, struct mention mention, struct place 
     return d->symbols.count < UINT32_MAX && array_add(&d->symbols, made) ? (uint32_t)d->symbols.count - 1 : 0;
 }
 
-/* A definition that is only repeated keeps its symbol. Another part may mean a namesake by the same id. */
-static bool define(struct parser *p, uint64_t id, struct mention *mention)
+/* Where an id's symbol is kept, or 0 if it has none. NULL when memory runs out. Writers count their ids up,
+ * so an array keeps those that are used together close in memory. */
+static uint32_t *id_slot(struct parser *p, uint64_t id)
 {
-    uint32_t *slot = map_slot(&p->function_ids, id);
-    if (!slot)
-        return false;
+    enum { SMALL_IDS = 1 << 21 };
+    if (id >= SMALL_IDS)
+        return map_slot(&p->large_function_ids, id);
+    return array_extend(&p->function_ids, id + 1) ? &p->function_ids.items[id] : NULL;
+}
+
+/* A definition that is only repeated keeps its symbol. Another part may mean a namesake by the same id. */
+static bool define(struct parser *p, uint32_t *slot, struct mention *mention)
+{
     const struct symbol *known = &p->dump->symbols.items[*slot];
     if (known->name != mention->name || known->is_inner != mention->is_inner ||
         known->part != p->dump->parts.count)
@@ -83,9 +90,12 @@ bool parser_mention(struct parser *p, struct span text, struct mention *mention)
 {
     uint64_t id = 0;
     bool has_id = take_id(&text, &id);
+    uint32_t *slot = has_id ? id_slot(p, id) : NULL;
     *mention = (struct mention){0};
+    if (has_id && !slot)
+        return false;
     if (has_id && !text.size) {
-        if ((mention->symbol = map_get(&p->function_ids, id)))
+        if ((mention->symbol = *slot))
             return true;
         warn_undefined(p);
     }
@@ -95,7 +105,7 @@ bool parser_mention(struct parser *p, struct span text, struct mention *mention)
         text = without_ordinal(text);
     p->dump->has_levels |= mention->is_inner;
     mention->name = interner_add(&p->dump->texts, text.size ? text : span_of(UNKNOWN_NAME));
-    return mention->name && (!has_id || define(p, id, mention));
+    return mention->name && (!has_id || define(p, slot, mention));
 }
 
 static uint32_t symbol_at(struct parser *p, struct mention mention, struct place place)
