@@ -70,11 +70,11 @@ struct span read_file(struct world *w, const char *path)
     return (struct span){bytes, size};
 }
 
-int64_t try_import(struct world *w, struct span bytes, const struct read_options *options)
+static int64_t import_origins(struct world *w, const struct origin *origins, size_t count,
+                              const struct read_options *options)
 {
     const struct read_options defaults = {0};
-    const struct origin origin = {"test.profile", -1, bytes};
-    const struct read_request request = {options ? options : &defaults, &origin, 1};
+    const struct read_request request = {options ? options : &defaults, origins, count};
     const struct run_spec spec = {.benchmark = "default"};
     struct profile *profile;
     int64_t run = 0;
@@ -82,6 +82,19 @@ int64_t try_import(struct world *w, struct span bytes, const struct read_options
               warehouse_end(w->db, store_profile(w->db, profile, &spec, DETAIL_ALL, &run, &w->err), &w->err);
     profile_free(profile);
     return ok ? run : 0;
+}
+
+int64_t try_import(struct world *w, struct span bytes, const struct read_options *options)
+{
+    return import_origins(w, &(struct origin){"test.profile", -1, bytes}, 1, options);
+}
+
+int64_t try_import_files(struct world *w, const char *const *paths, size_t count)
+{
+    struct origin *origins = arena_array(&w->arena, count, sizeof *origins);
+    for (size_t i = 0; i < count; i++)
+        origins[i] = origin_of_path(paths[i]);
+    return import_origins(w, origins, count, NULL);
 }
 
 static int64_t import_bytes(struct world *w, struct span bytes)

@@ -43,6 +43,9 @@ struct span read_file(struct world *w, const char *path);
 /* Imports into w->db, and gives the run's id; or 0, with w->err set. `options` may be NULL. */
 int64_t try_import(struct world *w, struct span bytes, const struct read_options *options);
 
+/* The same, for files that make one run together. */
+int64_t try_import_files(struct world *w, const char *const *paths, size_t count);
+
 /* The same, for what must succeed. */
 int64_t import_text(struct world *w, const char *text);
 int64_t import_file(struct world *w, const char *path);
