@@ -67,11 +67,10 @@ struct java_frame {
     uint32_t line;
 };
 
-/* The file is not in time order, so the samples wait for its end. */
+/* The file is not in time order, so only its end tells when the run began. */
 struct java_sample {
     struct timestamp time;
     uint32_t stack, thread;
-    size_t position;
 };
 
 struct jfr {
@@ -86,6 +85,7 @@ struct jfr {
     struct interner thread_keys;
     ARRAY(uint32_t) threads; /* by number in thread_keys, less 1 */
     ARRAY(struct java_sample) samples;
+    struct timestamp start;
     size_t deepest, other_events;
     bool has_events;
 };
@@ -196,9 +196,14 @@ static bool find_thread(struct jfr *j, uint32_t *thread)
     return true;
 }
 
+static bool is_before(struct timestamp a, struct timestamp b)
+{
+    return a.seconds < b.seconds || (a.seconds == b.seconds && a.nanoseconds < b.nanoseconds);
+}
+
 static bool end_event(struct jfr *j, struct error *err)
 {
-    struct java_sample sample = {.position = j->samples.count};
+    struct java_sample sample = {0};
     struct span time = text_at(j, START_TIME);
     if (!text_at(j, EVENT_TYPE).size)
         return fail(err, hint, "an event has no \"type\"");
@@ -208,6 +213,8 @@ static bool end_event(struct jfr *j, struct error *err)
     }
     if (time.size && !timestamp_parse(time, DATE_ORDER_UNKNOWN, &sample.time, err))
         return false;
+    if (sample.time.has_time && (!j->start.has_time || is_before(sample.time, j->start)))
+        j->start = sample.time;
     if (j->is_truncated)
         builder_warn(j->out, "stacks that lack their root (raise -XX:FlightRecorderOptions:stackdepth)");
     return (find_stack(j, &sample.stack) && find_thread(j, &sample.thread) &&
@@ -225,31 +232,20 @@ static bool end(void *context, int place, struct error *err)
     return place != EVENT || end_event(j, err);
 }
 
-/* Samples with no time go last. */
-static int compare_samples(const void *left, const void *right)
-{
-    const struct java_sample *a = left, *b = right;
-    int order = COMPARE(b->time.has_time, a->time.has_time);
-    order = order ? order : COMPARE(a->time.seconds, b->time.seconds);
-    order = order ? order : COMPARE(a->time.nanoseconds, b->time.nanoseconds);
-    return order ? order : COMPARE(a->position, b->position);
-}
-
 static void add_samples(struct jfr *j)
 {
     const int64_t second = 1000000000;
     uint32_t metric = builder_metric(j->out, (struct metric_spec){span_of("samples")});
     builder_keep_order(j->out);
-    array_sort(&j->samples, compare_samples);
+    if (j->start.has_time)
+        builder_taken_at(j->out, j->start.seconds);
     for (size_t i = 0; i < j->samples.count; i++) {
-        const struct java_sample *read = &j->samples.items[i], *first = j->samples.items;
-        int64_t seconds = read->time.seconds - first->time.seconds;
+        const struct java_sample *read = &j->samples.items[i];
+        int64_t seconds = read->time.seconds - j->start.seconds;
         struct sample sample = {read->stack, read->thread,
                                 .has_time = read->time.has_time && seconds < INT64_MAX / second};
-        if (sample.has_time) {
-            builder_taken_at(j->out, read->time.seconds);
-            sample.time = seconds * second + (read->time.nanoseconds - first->time.nanoseconds);
-        }
+        if (sample.has_time)
+            sample.time = seconds * second + (read->time.nanoseconds - j->start.nanoseconds);
         builder_add(j->out, builder_sample(j->out, sample), metric, value_integer(1));
     }
 }

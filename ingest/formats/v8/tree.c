@@ -120,20 +120,23 @@ bool v8_tree_take(void *context, int place, struct value value, struct error *er
 
 uint32_t v8_tree_row(const struct v8_tree *tree, int64_t id)
 {
-    if (id > 0 && (uint64_t)id < tree->nodes.count && tree->nodes.items[id].id == id)
-        return (uint32_t)id;
-    return map_get(&tree->rows, (uint64_t)id);
+    return (uint64_t)id < tree->small_id_rows.count ? tree->small_id_rows.items[id]
+                                                    : map_get(&tree->other_rows, (uint64_t)id);
 }
 
 static bool index_ids(struct v8_tree *tree, struct error *err)
 {
+    if (!array_extend(&tree->small_id_rows, 2 * tree->nodes.count))
+        return fail_memory(err);
     for (uint32_t row = 1; row < tree->nodes.count; row++) {
         int64_t id = tree->nodes.items[row].id;
-        if (id == row || id == NO_ID)
+        if (id == NO_ID)
             continue;
         if (v8_tree_row(tree, id))
             return fail(err, v8_hint, "two nodes have the id %" PRId64, id);
-        if (!map_put(&tree->rows, (uint64_t)id, row))
+        if ((uint64_t)id < tree->small_id_rows.count)
+            tree->small_id_rows.items[id] = row;
+        else if (!map_put(&tree->other_rows, (uint64_t)id, row))
             return fail_memory(err);
     }
     return true;
@@ -207,5 +210,6 @@ void v8_tree_free(struct v8_tree *tree)
     buffer_free(&tree->texts);
     free(tree->children.items);
     free(tree->parents.items);
-    map_free(&tree->rows);
+    free(tree->small_id_rows.items);
+    map_free(&tree->other_rows);
 }

@@ -41,7 +41,8 @@ struct v8_tree {
     ARRAY(struct v8_open_node) open;
     struct buffer texts; /* of the open nodes */
     ARRAY(struct v8_link) children, parents;
-    struct map rows; /* by id, where that is not the row itself */
+    ARRAY(uint32_t) small_id_rows; /* By id. V8 numbers its nodes densely; other writers need not. */
+    struct map other_rows;
 };
 
 extern const char v8_hint[];
