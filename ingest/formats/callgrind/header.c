@@ -129,9 +129,9 @@ bool parser_header(struct parser *p, struct span key, struct span value)
         read_description(p, value);
     } else if (span_is(key, "summary")) {
         p->has_summary = true;
-    } else if (span_is(key, "totals")) {
-        p->has_totals = true;
-    } else if (!span_is(key, "version") && !span_is(key, "part")) {
+    } else if (span_is(key, "totals") || span_is(key, "part")) {
+        p->has_totals = span_is(key, "totals");
+    } else if (!span_is(key, "version")) {
         builder_skip(p->out, "lines with an unknown key");
     }
     return true;

@@ -116,7 +116,7 @@ static bool end_file(struct parser *p)
         return fail_parse(p, "the file ends before its 'events:' line");
     if (p->callee)
         return fail_parse(p, "the file ends before the cost line of its last call");
-    if (p->part.producer == PRODUCER_CALLGRIND && p->has_summary && !p->has_totals)
+    if (p->part.producer == PRODUCER_CALLGRIND && (p->has_summary || !p->part_is_listed) && !p->has_totals)
         return fail_parse(p, "the file ends before its 'totals:' line");
     if (p->part.producer == PRODUCER_CACHEGRIND && !p->dump->has_calls && !p->has_summary && !p->has_totals)
         return fail_parse(p, "the file ends before its 'summary:' line");
