@@ -15,7 +15,7 @@ static void both_layouts_give_the_same_figures(void **state)
     struct world *w = *state;
     import_file(w, "fixtures/gprof/calc.gprof.txt");
     import_file(w, "fixtures/gprof/calc-bsd.gprof.txt");
-    assert_rows(w, "SELECT round(total, 2) FROM run_metrics", "0.74\n115986156.0\n0.74\n115986156.0");
+    assert_rows(w, "SELECT round(total, 2) FROM run_metrics", "0.74\n115986156\n0.74\n115986156");
     for (int run = 1; run <= 2; run++)
         assert_rows(
             w,

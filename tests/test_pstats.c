@@ -84,7 +84,7 @@ static void the_samplers_lines_are_one_function(void **state)
     assert_rows(
         w,
         "SELECT name, kind, round(total, 6) FROM run_metrics JOIN metrics ON id = metric_id ORDER BY 1 DESC",
-        "time|sampled|2.14\nsamples|sampled|2140.0");
+        "time|sampled|2.14\nsamples|sampled|2140");
     assert_rows(w,
                 "SELECT round(self, 6), total_kind, calls FROM flat_profile WHERE (function, metric) = "
                 "('Order.__init__', 'time')",

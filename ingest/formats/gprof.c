@@ -72,7 +72,8 @@ static int gprof_bid(struct span head)
     /* BSD's layout explains itself before its first table, unless -b is given. */
     enum { MOST_LINES = 200 };
     struct span line;
-    for (int i = 0; i < MOST_LINES && span_next_line(&head, &line); i++)
+    char newline = span_contains(head, "\n") ? '\n' : '\r';
+    for (int i = 0; i < MOST_LINES && span_next(&head, newline, &line); i++)
         if (is_graph_heading(line) || is_flat_heading(line))
             return BID_LIKELY + 1;
     return BID_NONE;

@@ -9,7 +9,8 @@ static int callgrind_bid(struct span head)
     bool has_events = false;
     if (span_starts(head, "# callgrind format"))
         return BID_CERTAIN;
-    for (struct span line; span_next_line(&head, &line);) {
+    char newline = span_contains(head, "\n") ? '\n' : '\r';
+    for (struct span line; span_next(&head, newline, &line);) {
         if (!(line = span_trim_right(line)).size || line.data[0] == '#' || span_starts(line, "===="))
             continue;
         if (span_skip(&line, "creator:")) {
