@@ -25,22 +25,28 @@ static sqlite3_stmt *prepare(const struct batch *batch)
 
 static void flush(struct batch *batch)
 {
-    bool ok = batch->statement || (batch->statement = prepare(batch));
-    for (size_t i = 0; ok && i < batch->count; i++)
-        ok = sql_bind_value(batch->statement, (int)i + 1, batch->values[i]) == SQLITE_OK ||
+    bool is_new = !batch->statement, ok = !is_new || (batch->statement = prepare(batch));
+    size_t count = is_new ? batch->count : batch->changed_count;
+    for (size_t i = 0; ok && i < count; i++) {
+        size_t slot = is_new ? i : batch->changed[i];
+        ok = sql_bind_value(batch->statement, (int)slot + 1, batch->values[slot]) == SQLITE_OK ||
              sql_fail(batch->db, batch->err);
+    }
     sql_next(batch->statement, &ok, batch->err);
     sqlite3_reset(batch->statement);
     arena_free(&batch->texts);
     batch->failed = !ok;
-    batch->count = 0;
+    batch->count = batch->changed_count = 0;
 }
 
 void batch_add_row(struct batch *batch, const struct value *row, size_t columns)
 {
     batch->columns = columns;
     for (size_t i = 0; i < columns && !batch->failed; i++) {
-        struct value *value = &batch->values[batch->count++];
+        struct value *value = &batch->values[batch->count];
+        batch->changed[batch->changed_count] = (uint16_t)batch->count++;
+        batch->changed_count += !batch->statement || row[i].type >= VALUE_TEXT ||
+                                row[i].type != value->type || row[i].integer != value->integer;
         *value = row[i];
         if (value->type >= VALUE_TEXT && !(value->text = arena_copy(&batch->texts, value_as_span(row[i]))))
             batch->failed = !fail_memory(batch->err);

@@ -9,12 +9,14 @@ enum { BATCH_ROWS = 64, BATCH_MOST_COLUMNS = 14 };
 struct batch {
     sqlite3 *db;
     const char *table;
-    size_t columns, count;
+    size_t columns, count, changed_count;
     sqlite3_stmt *statement; /* for BATCH_ROWS rows */
     struct arena texts;
     struct error *err;
     bool failed;
     struct value values[BATCH_ROWS * BATCH_MOST_COLUMNS];
+    uint16_t
+        changed[BATCH_ROWS * BATCH_MOST_COLUMNS]; /* The other values are still bound from the last batch. */
 };
 
 /* `table` is what follows INSERT INTO, and is never user input. */

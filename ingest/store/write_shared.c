@@ -92,6 +92,15 @@ bool write_label_sets(struct writer *w)
     return batch_finish(&w->batch) && ok;
 }
 
+/* Breadth first, one node is far from the next in memory. */
+static inline __attribute__((always_inline)) void prefetch_node(const struct writer *w, uint32_t node)
+{
+    __builtin_prefetch(&w->profile->tree.nodes.items[node]);
+    __builtin_prefetch(&w->profile->node_is_used[node]);
+    __builtin_prefetch(&w->profile->recursion[node]);
+    __builtin_prefetch(&w->node_ids[node]);
+}
+
 /* Breadth first, so that new rows come in the order of both the table and its index. A new parent's children
  * need no look-up. */
 bool write_nodes(struct writer *w)
@@ -109,6 +118,8 @@ bool write_nodes(struct writer *w)
     batch_start(&w->batch, w->db, "nodes", w->err);
     for (size_t next = 0, end = 1; ok && !w->batch.failed && next < end; next++) {
         int64_t parent = ids[queue[next]];
+        if (next + PREFETCH_DISTANCE < end)
+            prefetch_node(w, nodes[queue[next + PREFETCH_DISTANCE]].first_child);
         for (uint32_t node = nodes[queue[next]].first_child; ok && node; node = nodes[node].next_sibling) {
             if (!p->node_is_used[node])
                 continue;

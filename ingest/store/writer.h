@@ -5,6 +5,8 @@
 #include "ingest/store/batch.h"
 #include "ingest/store/store.h"
 
+enum { PREFETCH_DISTANCE = 16 }; /* in rows */
+
 struct writer {
     sqlite3 *db;
     const struct profile *profile;
