@@ -1,0 +1,5 @@
+-- What the filters share.
+DROP TABLE IF EXISTS temp.matches;
+DROP TABLE IF EXISTS temp.filter_steps;
+CREATE TEMP TABLE matches (function_id INTEGER PRIMARY KEY); -- the functions that the current filter is about
+CREATE TEMP TABLE filter_steps (nodes);                      -- the size of the tree after each filter

@@ -1,0 +1,245 @@
+/* The connection's tree, and the table-valued function that shows it:
+ *   rebuilt_tree(id, parent_id, function_id, level, outer_level, first_edge, self, total, calls) */
+#include "query/functions/cost_tree.h"
+
+uint32_t cost_tree_function(struct cost_tree *tree, int64_t id)
+{
+    uint32_t *number = map_slot(&tree->function_numbers, (uint64_t)id);
+    if (number && !*number && array_add(&tree->function_ids, id))
+        *number = (uint32_t)tree->function_ids.count;
+    return number ? *number : 0;
+}
+
+uint32_t cost_tree_child(struct cost_tree *tree, uint32_t parent, uint32_t function)
+{
+    if (!function || (!tree->tree.nodes.count && !call_tree_start(&tree->tree)))
+        return 0;
+    uint32_t node = call_tree_child(&tree->tree, parent, function);
+    return node && array_extend(&tree->costs, (size_t)node + 1) ? node : 0;
+}
+
+void cost_tree_free(struct cost_tree *tree)
+{
+    call_tree_free(&tree->tree);
+    map_free(&tree->function_numbers);
+    map_free(&tree->fate_numbers);
+    free(tree->costs.items);
+    free(tree->function_ids.items);
+    free(tree->fates.items);
+    free(tree->recursion);
+    free(tree->by_function);
+    *tree = (struct cost_tree){0};
+}
+
+void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
+{
+    struct cost_tree *current = sqlite3_user_data(context);
+    size_t count = made->tree.nodes.count, edges;
+    bool fits = true;
+    map_free(&made->tree.later_children);
+    for (size_t i = count; i-- > 1;) {
+        struct node_cost *cost = &made->costs.items[i];
+        fits &= amount_add(&cost->total, cost->self, made->is_real) &&
+                amount_add(&made->costs.items[made->tree.nodes.items[i].parent].total, cost->total, made->is_real);
+    }
+    if (!fits) {
+        sqlite3_result_error(context, "integer overflow", -1);
+    } else if (count && !(made->recursion = call_tree_recursion(&made->tree, made->function_ids.count + 1, &edges))) {
+        sqlite3_result_error_nomem(context);
+    } else {
+        struct cost_tree old = *current;
+        *current = *made;
+        *made = old;
+        sqlite3_result_int64(context, count ? (int64_t)count - 1 : 0);
+    }
+    cost_tree_free(made);
+}
+
+enum { ID, PARENT_ID, FUNCTION_ID, LEVEL, OUTER_LEVEL, FIRST_EDGE, SELF, TOTAL, CALLS };
+enum plan { SCAN, BY_FUNCTION, BY_ID, BY_PARENT };
+
+struct tree_table {
+    sqlite3_vtab base;
+    struct cost_tree *tree;
+};
+
+struct tree_cursor {
+    sqlite3_vtab_cursor base;
+    enum plan plan;
+    size_t step;
+    uint32_t node; /* 0 at the end */
+};
+
+static struct cost_tree *tree_of(sqlite3_vtab_cursor *cursor)
+{
+    return ((struct tree_table *)cursor->pVtab)->tree;
+}
+
+static int connect_table(sqlite3 *db, void *tree, int count, const char *const *arguments, sqlite3_vtab **out, char **message)
+{
+    (void)count, (void)arguments, (void)message;
+    int status = sqlite3_declare_vtab(db, "CREATE TABLE x(id INTEGER, parent_id INTEGER, function_id INTEGER, level INTEGER,"
+                                          " outer_level INTEGER, first_edge INTEGER, self, total, calls)");
+    struct tree_table *table = status == SQLITE_OK ? calloc(1, sizeof *table) : NULL;
+    if (!table)
+        return status == SQLITE_OK ? SQLITE_NOMEM : status;
+    table->tree = tree;
+    *out = &table->base;
+    return SQLITE_OK;
+}
+
+static int disconnect_table(sqlite3_vtab *table)
+{
+    free(table);
+    return SQLITE_OK;
+}
+
+static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
+{
+    (void)table;
+    int used = -1;
+    for (int i = 0; i < info->nConstraint; i++) {
+        const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
+        bool is_equal = constraint->op == SQLITE_INDEX_CONSTRAINT_EQ;
+        if (constraint->usable && constraint->iColumn == ID && is_equal)
+            info->idxNum = BY_ID, used = i;
+        else if (constraint->usable && constraint->iColumn == PARENT_ID && info->idxNum != BY_ID &&
+                 (is_equal || constraint->op == SQLITE_INDEX_CONSTRAINT_IS || constraint->op == SQLITE_INDEX_CONSTRAINT_ISNULL))
+            info->idxNum = BY_PARENT, used = i;
+    }
+    if (used >= 0)
+        info->aConstraintUsage[used].argvIndex = 1;
+    /* Only GROUP BY is served in order: the rows come by the function's number, not by its id. */
+    if (used < 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == FUNCTION_ID && sqlite3_vtab_distinct(info) == 1) {
+        info->idxNum = BY_FUNCTION;
+        info->orderByConsumed = 1;
+    }
+    info->estimatedRows = info->idxNum == BY_ID ? 1 : info->idxNum == BY_PARENT ? 2 : 100000;
+    info->estimatedCost = (double)info->estimatedRows;
+    return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
+{
+    (void)table;
+    return (*out = calloc(1, sizeof(struct tree_cursor))) ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *cursor)
+{
+    free(cursor);
+    return SQLITE_OK;
+}
+
+static bool sort_by_function(struct cost_tree *tree)
+{
+    const struct call_node *nodes = tree->tree.nodes.items;
+    uint32_t *start = calloc(tree->function_ids.count + 2, sizeof *start);
+    if (start && (tree->by_function = calloc(tree->tree.nodes.count, sizeof *tree->by_function))) {
+        for (size_t i = 1; i < tree->tree.nodes.count; i++)
+            start[nodes[i].function + 1]++;
+        for (size_t i = 1; i <= tree->function_ids.count; i++)
+            start[i] += start[i - 1];
+        for (uint32_t i = 1; i < tree->tree.nodes.count; i++)
+            tree->by_function[start[nodes[i].function]++] = i;
+    }
+    free(start);
+    return tree->by_function != NULL;
+}
+
+/* A user's statement can replace the tree under a cursor, so every step checks where it stands. */
+static int is_at_end(sqlite3_vtab_cursor *base)
+{
+    uint32_t node = ((struct tree_cursor *)base)->node;
+    return !node || node >= tree_of(base)->tree.nodes.count;
+}
+
+static int step_cursor(sqlite3_vtab_cursor *base)
+{
+    struct tree_cursor *cursor = (struct tree_cursor *)base;
+    const struct cost_tree *tree = tree_of(base);
+    if (is_at_end(base) || cursor->plan == BY_ID)
+        cursor->node = 0;
+    else if (cursor->plan == BY_PARENT)
+        cursor->node = tree->tree.nodes.items[cursor->node].next_sibling;
+    else if (cursor->plan == BY_FUNCTION)
+        cursor->node = tree->by_function && ++cursor->step < tree->tree.nodes.count ? tree->by_function[cursor->step] : 0;
+    else
+        cursor->node++;
+    return SQLITE_OK;
+}
+
+static int start_cursor(sqlite3_vtab_cursor *base, int plan, const char *unused, int count, sqlite3_value **arguments)
+{
+    (void)unused;
+    struct tree_cursor *cursor = (struct tree_cursor *)base;
+    struct cost_tree *tree = tree_of(base);
+    int64_t key = count ? sqlite3_value_int64(arguments[0]) : 0;
+    *cursor = (struct tree_cursor){cursor->base, (enum plan)plan};
+    if (key < 0 || key >= (int64_t)tree->tree.nodes.count)
+        return SQLITE_OK;
+    if (plan == BY_FUNCTION && !tree->by_function && !sort_by_function(tree))
+        return SQLITE_NOMEM;
+    cursor->node = plan == BY_ID         ? (uint32_t)key
+                   : plan == BY_PARENT   ? tree->tree.nodes.items[key].first_child
+                   : plan == BY_FUNCTION ? tree->by_function[0]
+                                         : 1;
+    return SQLITE_OK;
+}
+
+static struct value column_value(const struct cost_tree *tree, uint32_t id, int column)
+{
+    const struct call_node *node = &tree->tree.nodes.items[id];
+    switch (column) {
+    case ID:
+        return value_integer(id);
+    case PARENT_ID:
+        return value_nonzero(node->parent);
+    case FUNCTION_ID:
+        return value_integer(tree->function_ids.items[node->function - 1]);
+    case LEVEL:
+        return value_integer(node->level);
+    case OUTER_LEVEL:
+        return value_integer(tree->recursion[id].outer_level);
+    case FIRST_EDGE:
+        return value_integer(tree->recursion[id].first_edge);
+    case SELF:
+        return amount_value(tree->costs.items[id].self, tree->is_real);
+    case TOTAL:
+        return amount_value(tree->costs.items[id].total, tree->is_real);
+    default:
+        return tree->has_calls ? value_integer(tree->costs.items[id].calls) : value_null();
+    }
+}
+
+static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
+{
+    if (!is_at_end(base))
+        sql_result(context, column_value(tree_of(base), ((struct tree_cursor *)base)->node, column));
+    return SQLITE_OK;
+}
+
+static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
+{
+    *rowid = ((struct tree_cursor *)base)->node;
+    return SQLITE_OK;
+}
+
+static void release(void *tree)
+{
+    cost_tree_free(tree);
+    free(tree);
+}
+
+int add_tree_functions(sqlite3 *db)
+{
+    static const sqlite3_module module = {
+        .xConnect = connect_table, .xBestIndex = choose_plan, .xDisconnect = disconnect_table, .xOpen = open_cursor,
+        .xClose = close_cursor, .xFilter = start_cursor, .xNext = step_cursor, .xEof = is_at_end,
+        .xColumn = read_column, .xRowid = read_rowid,
+    };
+    struct cost_tree *tree = calloc(1, sizeof *tree);
+    int status = tree ? sqlite3_create_module_v2(db, "rebuilt_tree", &module, tree, release) : SQLITE_NOMEM;
+    status = status ? status : add_rebuild_tree(db, tree);
+    return status ? status : add_unfold_graph(db, tree);
+}

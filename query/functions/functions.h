@@ -1,0 +1,18 @@
+/* profdb's SQL functions: what SQL does badly. Each of these registers a group, and gives SQLite's status. */
+#ifndef QUERY_FUNCTIONS_FUNCTIONS_H
+#define QUERY_FUNCTIONS_FUNCTIONS_H
+
+#include "schema/sql.h"
+
+/* rebuild_tree, unfold_graph, rebuilt_tree, rebuilt_node and rebuilt_level, which share a tree in memory. */
+int add_tree_functions(sqlite3 *db);
+
+/* graph_cycles, large_stacks and stack_line. */
+int add_graph_functions(sqlite3 *db);
+
+int add_regexp(sqlite3 *db);
+
+/* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
+enum { FUNCTION_FLAGS = SQLITE_UTF8 };
+
+#endif

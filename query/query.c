@@ -1,0 +1,26 @@
+#include "query/query.h"
+
+#include "query/functions/functions.h"
+#include "schema/support/array.h"
+
+bool query_add_functions(sqlite3 *db, struct error *err)
+{
+    int (*const groups[])(sqlite3 *) = {add_tree_functions, add_graph_functions, add_regexp};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (groups[i](db) != SQLITE_OK)
+            return fail_memory(err);
+    return true;
+}
+
+bool query_run(struct query *q, const char *sql, const struct param *params, struct error *err)
+{
+    return sql_run_noted(q->db, sql, params, q->script, err);
+}
+
+sqlite3_stmt *query_prepare(struct query *q, const char *sql, const struct param *params, struct error *err)
+{
+    sqlite3_stmt *statement = sql_prepare(q->db, sql, params, err);
+    if (statement)
+        sql_note(statement, q->script);
+    return statement;
+}

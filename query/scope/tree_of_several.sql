@@ -1,0 +1,10 @@
+-- The call trees of several runs, added up. A path is the same node in every run.
+CREATE TEMP TABLE scope_costs (node_id INTEGER PRIMARY KEY, self, total, calls);
+INSERT INTO scope_costs
+SELECT node_id, self * factor, c.total * factor, calls
+FROM scope_runs CROSS JOIN node_costs c USING (run_id, metric_id) WHERE true
+ON CONFLICT DO UPDATE SET self = self + excluded.self, total = total + excluded.total, calls = calls + excluded.calls;
+
+CREATE TEMP VIEW scope_tree AS
+SELECT id, parent_id, function_id, level, outer_level, first_edge, self, total, calls
+FROM nodes JOIN scope_costs ON node_id = id;
