@@ -9,7 +9,8 @@
 void suggest_among(struct query *q, struct nearest *nearest, const char *sql, const struct param *params);
 
 /* Adds "did you mean...?" to an error that is already set. It is false, for `return suggest(...)`. */
-static inline bool suggest(struct query *q, const char *typed, const char *sql, const struct param *params, struct error *err)
+static inline bool suggest(struct query *q, const char *typed, const char *sql, const struct param *params,
+                           struct error *err)
 {
     struct nearest nearest = {.typed = typed};
     suggest_among(q, &nearest, sql, params);

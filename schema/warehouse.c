@@ -5,6 +5,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+static const char excerpt_sql[] = {
+#include "schema/excerpt.sql.inc"
+};
+
 enum { PAUSE_MS = 10, TELL_AFTER_MS = 1000, GIVE_UP_AFTER_MS = 60 * 60 * 1000 };
 
 static int wait_for_lock(void *context, int pauses)
@@ -72,6 +76,17 @@ sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct
 sqlite3 *warehouse_open_scratch(struct error *err)
 {
     return open_file(":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL, err);
+}
+
+bool warehouse_copy_runs(sqlite3 *scratch, sqlite3 *stored, const char *runs, bool with_tree,
+                         bool with_samples, struct error *err)
+{
+    const struct param *params =
+        PARAMS({"path", value_text(sqlite3_db_filename(stored, "main"))}, {"runs", value_text(runs)},
+               {"with_tree", value_integer(with_tree)}, {"with_samples", value_integer(with_samples)});
+    return sql_run(scratch, "ATTACH :path AS stored; BEGIN", params, err) &&
+           warehouse_end(scratch, sql_run(scratch, excerpt_sql, params, err), err) &&
+           sql_run(scratch, "DETACH stored", NULL, err);
 }
 
 bool warehouse_begin(sqlite3 *db, struct error *err)

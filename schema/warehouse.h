@@ -24,6 +24,10 @@ sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct
 /* An empty warehouse in memory, for profiles that are read without being stored. */
 sqlite3 *warehouse_open_scratch(struct error *err);
 
+/* Copies some runs (a JSON array of ids) of an open warehouse into an empty scratch one. */
+bool warehouse_copy_runs(sqlite3 *scratch, sqlite3 *stored, const char *runs, bool with_tree,
+                         bool with_samples, struct error *err);
+
 /* Waits for the write lock, and starts a transaction. */
 bool warehouse_begin(sqlite3 *db, struct error *err);
 

@@ -55,7 +55,7 @@ static uint32_t *find_components(const struct profile *p)
 }
 
 /* False if a sum overflows. */
-static bool add_call(struct totalling *t, const struct call *call, struct value cost)
+static bool add_call(struct totalling *t, const struct call_site *call, struct value cost)
 {
     struct flows *from = &t->flows[call->caller], *to = &t->flows[call->callee];
     from->calls_others |= from != to;

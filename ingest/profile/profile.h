@@ -50,7 +50,7 @@ struct cnode {
     uint32_t parent, node;
 };
 
-struct call {
+struct call_site {
     uint32_t caller, callee, line, path;
     struct value count;
 };
@@ -78,7 +78,7 @@ struct profile {
     ARRAY(struct sample) samples;
     ARRAY(struct thread) threads;
     ARRAY(struct cnode) cnodes;
-    ARRAY(struct call) calls;
+    ARRAY(struct call_site) calls;
     struct interner paths, label_sets;
     /* Each is the node, then each frame's line and path, leaf first. stack_lines_next reads them. */
     struct interner stack_lines;

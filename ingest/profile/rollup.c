@@ -61,7 +61,7 @@ static void add_functions(struct rollup *out, const struct profile *p, bool is_r
 static bool add_given(struct rollup *out, const struct profile *p, const struct metric *m, struct error *err)
 {
     for (size_t i = 1; i < p->calls.count; i++) {
-        const struct call *call = &p->calls.items[i];
+        const struct call_site *call = &p->calls.items[i];
         out->functions[call->caller].is_present = out->functions[call->callee].is_present = true;
         if (!out->node_calls && call->count.type &&
             !value_add(&out->functions[call->callee].calls, call->count))

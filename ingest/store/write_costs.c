@@ -82,7 +82,7 @@ static bool write_given_calls(const struct metric_writer *mw)
     bool ok = true;
     batch_start(&w->batch, w->db, "calls", w->err);
     for (const uint32_t *i = mw->orders->calls; ok && *i; i++) {
-        const struct call *call = &w->profile->calls.items[*i];
+        const struct call_site *call = &w->profile->calls.items[*i];
         int64_t file;
         if ((ok = writer_path(w, call->path, &file)))
             batch_add(&w->batch, w->run, mw->id, value_integer(w->function_ids[call->caller]),

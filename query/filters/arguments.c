@@ -6,17 +6,20 @@
 
 __extension__ typedef __int128 wide;
 
-bool percent_parse(const char *option, const char *text, struct value whole, struct value *least, struct error *err)
+bool percent_parse(const char *option, const char *text, struct value whole, struct value *least,
+                   struct error *err)
 {
     enum { PARTS = 1000000000 }; /* of one percent */
     struct span number = span_trim(span_of(text));
     double percent;
     span_chop(&number, "%");
     if (!span_real(number, &percent) || !(percent >= 0 && percent <= 100))
-        return fail(err, "write a number from 0 to 100, such as 2.5", "--%s: '%s' is not a percentage", option, text);
+        return fail(err, "write a number from 0 to 100, such as 2.5", "--%s: '%s' is not a percentage",
+                    option, text);
     wide product = (wide)llround(percent * PARTS) * value_as_integer(whole), divisor = (wide)PARTS * 100;
-    *least = whole.type == VALUE_INTEGER ? value_integer((int64_t)(product / divisor + (product % divisor > 0)))
-                                         : value_real(percent / 100 * value_as_real(whole));
+    *least = whole.type == VALUE_INTEGER
+                 ? value_integer((int64_t)(product / divisor + (product % divisor > 0)))
+                 : value_real(percent / 100 * value_as_real(whole));
     return true;
 }
 
@@ -27,7 +30,8 @@ bool positions_parse(const char *option, const char *text, int64_t *first, int64
     *last = INT64_MAX - 1;
     if (!span_split(span_of(text), ":", &from, &to) || (from.size && !span_integer(from, first)) ||
         (to.size && !span_integer(to, last)) || *first < 1 || *first > *last || *last == INT64_MAX)
-        return fail(err, "write FIRST:LAST, counted from 1, such as 10:20", "--%s: '%s' is not a range", option, text);
+        return fail(err, "write FIRST:LAST, counted from 1, such as 10:20", "--%s: '%s' is not a range",
+                    option, text);
     return true;
 }
 
@@ -38,13 +42,15 @@ static bool parse_seconds(const struct filter *filter, struct filter_values *out
     double first = 0, last = longest;
     if (!span_split(span_of(filter->argument), ":", &from, &to) || (from.size && !span_real(from, &first)) ||
         (to.size && !span_real(to, &last)) || !(first >= 0 && first < last && last <= longest))
-        return fail(err, "write FROM:TO in seconds from the start, such as 1.5:3 or 2:", "--%s: '%s' is not a span of time", filter->name, filter->argument);
+        return fail(err, "write FROM:TO in seconds from the start, such as 1.5:3 or 2:",
+                    "--%s: '%s' is not a span of time", filter->name, filter->argument);
     out->first = value_integer(llround(first * 1e9));
     out->second = value_integer(llround(last * 1e9));
     return true;
 }
 
-static bool list_names(const struct filter *filters, size_t count, struct arena *arena, struct value *out, struct error *err)
+static bool list_names(const struct filter *filters, size_t count, struct arena *arena, struct value *out,
+                       struct error *err)
 {
     struct buffer json = {0};
     for (size_t i = 0; i < count; i++) {
@@ -57,8 +63,8 @@ static bool list_names(const struct filter *filters, size_t count, struct arena 
     return out->type || fail_memory(err);
 }
 
-bool filter_parse(enum filter_argument argument, const struct filter *filters, size_t count, struct value whole,
-                  struct arena *arena, struct filter_values *out, struct error *err)
+bool filter_parse(enum filter_argument argument, const struct filter *filters, size_t count,
+                  struct value whole, struct arena *arena, struct filter_values *out, struct error *err)
 {
     const char *name = filters->name, *text = filters->argument;
     struct span key, value;
@@ -68,7 +74,8 @@ bool filter_parse(enum filter_argument argument, const struct filter *filters, s
         return list_names(filters, count, arena, &out->first, err);
     case ARGUMENT_NUMBER:
         if (!span_integer(span_of(text), &out->first.integer) || out->first.integer < 0)
-            return fail(err, "write a whole number, such as 3", "--%s: '%s' is not a number of frames", name, text);
+            return fail(err, "write a whole number, such as 3", "--%s: '%s' is not a number of frames", name,
+                        text);
         out->does_nothing = out->first.integer == 0;
         return true;
     case ARGUMENT_PERCENT:

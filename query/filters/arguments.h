@@ -23,11 +23,12 @@ struct filter_values {
 };
 
 /* `filters` are adjacent ones of one kind. An error names the option. */
-bool filter_parse(enum filter_argument argument, const struct filter *filters, size_t count, struct value whole,
-                  struct arena *arena, struct filter_values *out, struct error *err);
+bool filter_parse(enum filter_argument argument, const struct filter *filters, size_t count,
+                  struct value whole, struct arena *arena, struct filter_values *out, struct error *err);
 
 /* The least cost that is `text` percent of the whole: exactly, if the whole is an integer. */
-bool percent_parse(const char *option, const char *text, struct value whole, struct value *least, struct error *err);
+bool percent_parse(const char *option, const char *text, struct value whole, struct value *least,
+                   struct error *err);
 
 /* "A:B", from 1 and with both ends included. Either end may be left out. */
 bool positions_parse(const char *option, const char *text, int64_t *first, int64_t *last, struct error *err);

@@ -83,10 +83,14 @@ static const struct filter_kind kinds[] = {
     {"self-pct", ARGUMENT_PERCENT, self_pct_sql, focus_sql},
     {"total-pct", ARGUMENT_PERCENT, total_pct_sql},
     {"merge-pct", ARGUMENT_PERCENT, merge_pct_sql},
-    {"thread", ARGUMENT_THREADS, thread_sql, regrow_sql, "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)", "has no threads"},
+    {"thread", ARGUMENT_THREADS, thread_sql, regrow_sql,
+     "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)", "has no threads"},
     {"label", ARGUMENT_LABEL, label_sql, regrow_sql, "SELECT 1", "has no labels"},
-    {"between", ARGUMENT_SECONDS, between_sql, regrow_sql, "SELECT 1 FROM stored_samples WHERE time IS NOT NULL", "does not say when its samples were taken"},
-    {"interval", ARGUMENT_POSITIONS, interval_sql, regrow_sql, "SELECT min(is_ordered) FROM scope_runs JOIN runs ON id = run_id", "does not keep its samples in time order"},
+    {"between", ARGUMENT_SECONDS, between_sql, regrow_sql,
+     "SELECT 1 FROM stored_samples WHERE time IS NOT NULL", "does not say when its samples were taken"},
+    {"interval", ARGUMENT_POSITIONS, interval_sql, regrow_sql,
+     "SELECT min(is_ordered) FROM scope_runs JOIN runs ON id = run_id",
+     "does not keep its samples in time order"},
 };
 
 static const struct filter_kind *find_kind(const char *name)
@@ -118,14 +122,16 @@ struct step {
     bool regex;
 };
 
-static bool note_doubt(struct scope *scope, const struct filter *filter, const char *what, const char *names_sql, struct error *err)
+static bool note_doubt(struct scope *scope, const struct filter *filter, const char *what,
+                       const char *names_sql, struct error *err)
 {
     struct nearest nearest = {.typed = filter->argument};
     if (names_sql)
         suggest_among(scope->q, &nearest, names_sql, NULL);
     bool is_near = nearest.best[0] && strcmp(nearest.best, filter->argument) != 0;
-    scope->doubt = arena_format(&scope->q->arena, "--%s '%s' fits no %s%s%s%s", filter->name, filter->argument, what,
-                                is_near ? "; did you mean '" : ".", is_near ? nearest.best : "", is_near ? "'?" : "");
+    scope->doubt =
+        arena_format(&scope->q->arena, "--%s '%s' fits no %s%s%s%s", filter->name, filter->argument, what,
+                     is_near ? "; did you mean '" : ".", is_near ? nearest.best : "", is_near ? "'?" : "");
     return scope->doubt || fail_memory(err);
 }
 
@@ -137,10 +143,13 @@ static bool match_functions(struct scope *scope, const struct step *step, struct
         regex_free(regex);
         if (!is_valid)
             return fail(err, err->hint, "--%s: %s", filter->name, err->message);
-        if (!query_run(scope->q, step->regex ? match_regex_sql : match_name_sql, PARAMS({"name", value_text(filter->argument)}), err))
+        if (!query_run(scope->q, step->regex ? match_regex_sql : match_name_sql,
+                       PARAMS({"name", value_text(filter->argument)}), err))
             return false;
-        if (!sqlite3_changes(scope->q->db) && !scope->emptied_by && (filter == step->filters || !step->regex) &&
-            !note_doubt(scope, filter, "function", step->regex ? NULL : "SELECT key FROM scope_flat ORDER BY total DESC", err))
+        if (!sqlite3_changes(scope->q->db) && !scope->emptied_by &&
+            (filter == step->filters || !step->regex) &&
+            !note_doubt(scope, filter, "function",
+                        step->regex ? NULL : "SELECT key FROM scope_flat ORDER BY total DESC", err))
             return false;
     }
     return true;
@@ -150,11 +159,13 @@ static bool use_sample_table(struct scope *scope, const struct filter_kind *kind
 {
     int64_t is_possible = 0;
     if (scope->is_graph)
-        return fail(err, "a call graph has no single samples; choose another filter", "--%s: %s is a call graph", kind->name, scope->runs.label);
+        return fail(err, "a call graph has no single samples; choose another filter",
+                    "--%s: %s is a call graph", kind->name, scope->runs.label);
     if (!sql_integer(scope->q->db, kind->possible_sql, NULL, &is_possible, err))
         return false;
     if (!is_possible && !scope->emptied_by)
-        return fail(err, "leave this filter out; 'profdb info RUN' says what a run has", "--%s: %s %s", kind->name, scope->runs.label, kind->lack);
+        return fail(err, "leave this filter out; 'profdb info RUN' says what a run has", "--%s: %s %s",
+                    kind->name, scope->runs.label, kind->lack);
     bool is_first = !scope->has_sample_table;
     scope->has_sample_table = true;
     return !is_first || query_run(scope->q, keep_samples_sql, NULL, err);
@@ -164,43 +175,51 @@ static bool measure(struct scope *scope, const struct step *step, const char *te
 {
     struct value row[2];
     if (!sql_row(scope->q->db,
-                 "SELECT coalesce(sum(cost), 0), count(*) FROM (SELECT total AS cost FROM scope_tree WHERE parent_id IS NULL"
-                 " UNION ALL SELECT value FROM scope_stackless WHERE value <> 0)", NULL, NULL, row, 2, err))
+                 "SELECT coalesce(sum(cost), 0), count(*) FROM (SELECT total AS cost FROM scope_tree WHERE "
+                 "parent_id IS NULL"
+                 " UNION ALL SELECT value FROM scope_stackless WHERE value <> 0)",
+                 NULL, NULL, row, 2, err))
         return false;
     scope->kept = row[0];
     if (row[1].integer || scope->emptied_by)
         return true;
     scope->emptied_by = text;
     if (step->kind->argument == ARGUMENT_LABEL)
-        return note_doubt(scope, step->filters, "sample", "SELECT key || '=' || value FROM label_sets, json_each(labels)", err);
+        return note_doubt(scope, step->filters, "sample",
+                          "SELECT key || '=' || value FROM label_sets, json_each(labels)", err);
     return step->kind->argument != ARGUMENT_THREADS ||
-           note_doubt(scope, step->filters, "sample", "SELECT label FROM scope_runs CROSS JOIN threads USING (run_id)", err);
+           note_doubt(scope, step->filters, "sample",
+                      "SELECT label FROM scope_runs CROSS JOIN threads USING (run_id)", err);
 }
 
 static bool run_step(struct scope *scope, const struct step *step, const char *text, struct error *err)
 {
     const struct filter_kind *kind = step->kind;
     struct filter_values values;
-    if (!filter_parse(kind->argument, step->filters, step->count, scope->whole, &scope->q->arena, &values, err))
+    if (!filter_parse(kind->argument, step->filters, step->count, scope->whole, &scope->q->arena, &values,
+                      err))
         return false;
     if (values.does_nothing)
         return true;
     const struct param *params =
-        PARAMS({"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)}, {"number", values.first}, {"least", values.first},
-               {"names", values.first}, {"key", values.first}, {"value", values.second}, {"first", values.first}, {"last", values.second});
+        PARAMS({"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)}, {"number", values.first},
+               {"least", values.first}, {"names", values.first}, {"key", values.first},
+               {"value", values.second}, {"first", values.first}, {"last", values.second});
     scope->is_filtered = true;
     return scope_use_tree(scope, err) && query_run(scope->q, "DELETE FROM matches", NULL, err) &&
            (kind->argument != ARGUMENT_FUNCTIONS || match_functions(scope, step, err)) &&
-           (!kind->possible_sql || use_sample_table(scope, kind, err)) && query_run(scope->q, kind->sql, params, err) &&
-           (!kind->then_sql || query_run(scope->q, kind->then_sql, params, err)) && scope_use_rebuilt_tree(scope, err) &&
-           measure(scope, step, text, err);
+           (!kind->possible_sql || use_sample_table(scope, kind, err)) &&
+           query_run(scope->q, kind->sql, params, err) &&
+           (!kind->then_sql || query_run(scope->q, kind->then_sql, params, err)) &&
+           scope_use_rebuilt_tree(scope, err) && measure(scope, step, text, err);
 }
 
 static const char *describe(struct arena *arena, const struct filter *filters, size_t count)
 {
     struct buffer text = {0};
     for (size_t i = 0; i < count; i++)
-        buffer_format(&text, "%s--%s%s%s", i ? " " : "", filters[i].name, filters[i].argument ? " " : "", filters[i].argument ? filters[i].argument : "");
+        buffer_format(&text, "%s--%s%s%s", i ? " " : "", filters[i].name, filters[i].argument ? " " : "",
+                      filters[i].argument ? filters[i].argument : "");
     const char *copy = text.failed ? NULL : arena_copy(arena, buffer_span(&text));
     buffer_free(&text);
     return copy;
@@ -215,8 +234,10 @@ bool filters_apply(struct scope *scope, const struct filters *filters, struct er
               query_run(scope->q, start_sql, NULL, err);
     for (size_t at = 0; ok && at < filters->count;) {
         struct step step = {find_kind(filters->steps[at].name), &filters->steps[at], 1, filters->regex};
-        bool takes_names = step.kind->argument == ARGUMENT_FUNCTIONS || step.kind->argument == ARGUMENT_THREADS;
-        for (at++; takes_names && at < filters->count && find_kind(filters->steps[at].name) == step.kind; at++)
+        bool takes_names =
+            step.kind->argument == ARGUMENT_FUNCTIONS || step.kind->argument == ARGUMENT_THREADS;
+        for (at++; takes_names && at < filters->count && find_kind(filters->steps[at].name) == step.kind;
+             at++)
             step.count++;
         const char *text = describe(arena, step.filters, step.count);
         ok = (text || fail_memory(err)) && run_step(scope, &step, text, err);

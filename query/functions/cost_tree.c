@@ -40,11 +40,13 @@ void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
     for (size_t i = count; i-- > 1;) {
         struct node_cost *cost = &made->costs.items[i];
         fits &= amount_add(&cost->total, cost->self, made->is_real) &&
-                amount_add(&made->costs.items[made->tree.nodes.items[i].parent].total, cost->total, made->is_real);
+                amount_add(&made->costs.items[made->tree.nodes.items[i].parent].total, cost->total,
+                           made->is_real);
     }
     if (!fits) {
         sqlite3_result_error(context, "integer overflow", -1);
-    } else if (count && !(made->recursion = call_tree_recursion(&made->tree, made->function_ids.count + 1, &edges))) {
+    } else if (count &&
+               !(made->recursion = call_tree_recursion(&made->tree, made->function_ids.count + 1, &edges))) {
         sqlite3_result_error_nomem(context);
     } else {
         struct cost_tree old = *current;
@@ -75,11 +77,13 @@ static struct cost_tree *tree_of(sqlite3_vtab_cursor *cursor)
     return ((struct tree_table *)cursor->pVtab)->tree;
 }
 
-static int connect_table(sqlite3 *db, void *tree, int count, const char *const *arguments, sqlite3_vtab **out, char **message)
+static int connect_table(sqlite3 *db, void *tree, int count, const char *const *arguments, sqlite3_vtab **out,
+                         char **message)
 {
     (void)count, (void)arguments, (void)message;
-    int status = sqlite3_declare_vtab(db, "CREATE TABLE x(id INTEGER, parent_id INTEGER, function_id INTEGER, level INTEGER,"
-                                          " outer_level INTEGER, first_edge INTEGER, self, total, calls)");
+    int status = sqlite3_declare_vtab(
+        db, "CREATE TABLE x(id INTEGER, parent_id INTEGER, function_id INTEGER, level INTEGER,"
+            " outer_level INTEGER, first_edge INTEGER, self, total, calls)");
     struct tree_table *table = status == SQLITE_OK ? calloc(1, sizeof *table) : NULL;
     if (!table)
         return status == SQLITE_OK ? SQLITE_NOMEM : status;
@@ -104,13 +108,15 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
         if (constraint->usable && constraint->iColumn == ID && is_equal)
             info->idxNum = BY_ID, used = i;
         else if (constraint->usable && constraint->iColumn == PARENT_ID && info->idxNum != BY_ID &&
-                 (is_equal || constraint->op == SQLITE_INDEX_CONSTRAINT_IS || constraint->op == SQLITE_INDEX_CONSTRAINT_ISNULL))
+                 (is_equal || constraint->op == SQLITE_INDEX_CONSTRAINT_IS ||
+                  constraint->op == SQLITE_INDEX_CONSTRAINT_ISNULL))
             info->idxNum = BY_PARENT, used = i;
     }
     if (used >= 0)
         info->aConstraintUsage[used].argvIndex = 1;
     /* Only GROUP BY is served in order: the rows come by the function's number, not by its id. */
-    if (used < 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == FUNCTION_ID && sqlite3_vtab_distinct(info) == 1) {
+    if (used < 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == FUNCTION_ID &&
+        sqlite3_vtab_distinct(info) == 1) {
         info->idxNum = BY_FUNCTION;
         info->orderByConsumed = 1;
     }
@@ -163,13 +169,16 @@ static int step_cursor(sqlite3_vtab_cursor *base)
     else if (cursor->plan == BY_PARENT)
         cursor->node = tree->tree.nodes.items[cursor->node].next_sibling;
     else if (cursor->plan == BY_FUNCTION)
-        cursor->node = tree->by_function && ++cursor->step < tree->tree.nodes.count ? tree->by_function[cursor->step] : 0;
+        cursor->node = tree->by_function && ++cursor->step < tree->tree.nodes.count
+                           ? tree->by_function[cursor->step]
+                           : 0;
     else
         cursor->node++;
     return SQLITE_OK;
 }
 
-static int start_cursor(sqlite3_vtab_cursor *base, int plan, const char *unused, int count, sqlite3_value **arguments)
+static int start_cursor(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
+                        sqlite3_value **arguments)
 {
     (void)unused;
     struct tree_cursor *cursor = (struct tree_cursor *)base;
@@ -234,9 +243,16 @@ static void release(void *tree)
 int add_tree_functions(sqlite3 *db)
 {
     static const sqlite3_module module = {
-        .xConnect = connect_table, .xBestIndex = choose_plan, .xDisconnect = disconnect_table, .xOpen = open_cursor,
-        .xClose = close_cursor, .xFilter = start_cursor, .xNext = step_cursor, .xEof = is_at_end,
-        .xColumn = read_column, .xRowid = read_rowid,
+        .xConnect = connect_table,
+        .xBestIndex = choose_plan,
+        .xDisconnect = disconnect_table,
+        .xOpen = open_cursor,
+        .xClose = close_cursor,
+        .xFilter = start_cursor,
+        .xNext = step_cursor,
+        .xEof = is_at_end,
+        .xColumn = read_column,
+        .xRowid = read_rowid,
     };
     struct cost_tree *tree = calloc(1, sizeof *tree);
     int status = tree ? sqlite3_create_module_v2(db, "rebuilt_tree", &module, tree, release) : SQLITE_NOMEM;

@@ -38,8 +38,9 @@ static void cycles_step(sqlite3_context *context, int count, sqlite3_value **arg
     (void)count;
     struct cycle_search *search = sqlite3_aggregate_context(context, sizeof *search);
     struct edge edge;
-    if (!search || (search->failed |= !(find_vertex(search, arguments[0], &edge.from) && find_vertex(search, arguments[1], &edge.to) &&
-                                        array_add(&search->edges, edge))))
+    if (!search ||
+        (search->failed |= !(find_vertex(search, arguments[0], &edge.from) &&
+                             find_vertex(search, arguments[1], &edge.to) && array_add(&search->edges, edge))))
         sqlite3_result_error_nomem(context);
 }
 
@@ -48,7 +49,8 @@ static void cycles_finish(sqlite3_context *context)
     struct cycle_search none = {0}, *search = sqlite3_aggregate_context(context, 0);
     search = search ? search : &none;
     size_t count = search->ids.count;
-    uint32_t *cycle = search->failed ? NULL : graph_components(count, search->edges.items, search->edges.count);
+    uint32_t *cycle =
+        search->failed ? NULL : graph_components(count, search->edges.items, search->edges.count);
     uint32_t *members = calloc(count + 1, sizeof *members);
     struct buffer json = {0};
     buffer_add_char(&json, '{');
@@ -56,7 +58,8 @@ static void cycles_finish(sqlite3_context *context)
         members[cycle[i]]++;
     for (size_t i = 0; cycle && members && i < count; i++)
         if (members[cycle[i]] > 1)
-            buffer_format(&json, "%s\"%lld\":%u", json.size > 1 ? "," : "", (long long)search->ids.items[i], cycle[i]);
+            buffer_format(&json, "%s\"%lld\":%u", json.size > 1 ? "," : "", (long long)search->ids.items[i],
+                          cycle[i]);
     buffer_add_char(&json, '}');
     give_text(context, &json, cycle && members);
     free(members);
@@ -67,7 +70,8 @@ static void cycles_finish(sqlite3_context *context)
 }
 
 /* large_stacks(id, parent_id, total, least): a JSON array of the nodes that end up with `least` or more, when
- * each that has less hands it to its parent, deepest first. It needs only the nodes whose total is that much. */
+ * each that has less hands it to its parent, deepest first. It needs only the nodes whose total is that much.
+ */
 struct heavy_node {
     int64_t id, parent_id;
     struct value total;
@@ -84,7 +88,8 @@ static void stacks_step(sqlite3_context *context, int count, sqlite3_value **arg
 {
     (void)count;
     struct stack_search *search = sqlite3_aggregate_context(context, sizeof *search);
-    struct heavy_node node = {sqlite3_value_int64(arguments[0]), sqlite3_value_int64(arguments[1]), sql_argument(arguments[2])};
+    struct heavy_node node = {sqlite3_value_int64(arguments[0]), sqlite3_value_int64(arguments[1]),
+                              sql_argument(arguments[2])};
     if (!search || (search->failed |= !array_add(&search->nodes, node)))
         sqlite3_result_error_nomem(context);
     else
@@ -122,7 +127,8 @@ static void stacks_finish(sqlite3_context *context)
     free(search->nodes.items);
 }
 
-/* stack_line(lines, n): the item of stacks.lines for the frame that is n above the leaf, or NULL if it is empty. */
+/* stack_line(lines, n): the item of stacks.lines for the frame that is n above the leaf, or NULL if it is
+ * empty. */
 static void stack_line(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -136,7 +142,12 @@ static void stack_line(sqlite3_context *context, int count, sqlite3_value **argu
 
 int add_graph_functions(sqlite3 *db)
 {
-    int status = sqlite3_create_function(db, "graph_cycles", 2, FUNCTION_FLAGS, NULL, NULL, cycles_step, cycles_finish);
-    status = status ? status : sqlite3_create_function(db, "large_stacks", 4, FUNCTION_FLAGS, NULL, NULL, stacks_step, stacks_finish);
-    return status ? status : sqlite3_create_function(db, "stack_line", 2, FUNCTION_FLAGS, NULL, stack_line, NULL, NULL);
+    int status = sqlite3_create_function(db, "graph_cycles", 2, FUNCTION_FLAGS, NULL, NULL, cycles_step,
+                                         cycles_finish);
+    status = status ? status
+                    : sqlite3_create_function(db, "large_stacks", 4, FUNCTION_FLAGS, NULL, NULL, stacks_step,
+                                              stacks_finish);
+    return status
+               ? status
+               : sqlite3_create_function(db, "stack_line", 2, FUNCTION_FLAGS, NULL, stack_line, NULL, NULL);
 }

@@ -74,7 +74,8 @@ static void step(sqlite3_context *context, int count, sqlite3_value **arguments)
         sqlite3_result_error_nomem(context);
 }
 
-/* The row's node in the new tree, made along with any of its callers' that are missing. 0 when memory runs out. */
+/* The row's node in the new tree, made along with any of its callers' that are missing. 0 when memory runs
+ * out. */
 static uint32_t place(struct rebuilding *r, struct row *row)
 {
     uint32_t node = 0;
@@ -101,7 +102,8 @@ static bool hand_over_costs(struct rebuilding *r)
         if (!(row->heir = heir ? place(r, heir) : cost_tree_child(made, 0, cost_tree_function(made, 0))))
             return false;
         amount_add(&made->costs.items[row->heir].self, row->self, made->is_real);
-        (void)__builtin_add_overflow(made->costs.items[row->heir].calls, calls, &made->costs.items[row->heir].calls);
+        (void)__builtin_add_overflow(made->costs.items[row->heir].calls, calls,
+                                     &made->costs.items[row->heir].calls);
     }
     return true;
 }
@@ -170,7 +172,12 @@ static void rebuilt_level(sqlite3_context *context, int count, sqlite3_value **a
 
 int add_rebuild_tree(sqlite3 *db, struct cost_tree *current)
 {
-    int status = sqlite3_create_function(db, "rebuild_tree", ARGUMENTS, FUNCTION_FLAGS, current, NULL, step, finish);
-    status = status ? status : sqlite3_create_function(db, "rebuilt_node", 1, FUNCTION_FLAGS, current, rebuilt_node, NULL, NULL);
-    return status ? status : sqlite3_create_function(db, "rebuilt_level", 1, FUNCTION_FLAGS, current, rebuilt_level, NULL, NULL);
+    int status =
+        sqlite3_create_function(db, "rebuild_tree", ARGUMENTS, FUNCTION_FLAGS, current, NULL, step, finish);
+    status = status ? status
+                    : sqlite3_create_function(db, "rebuilt_node", 1, FUNCTION_FLAGS, current, rebuilt_node,
+                                              NULL, NULL);
+    return status ? status
+                  : sqlite3_create_function(db, "rebuilt_level", 1, FUNCTION_FLAGS, current, rebuilt_level,
+                                            NULL, NULL);
 }

@@ -21,7 +21,7 @@ struct arc {
 struct vertex {
     struct value self;
     double total, incoming;
-    union amount given; /* the part of its self cost that paths have */
+    union amount given;              /* the part of its self cost that paths have */
     uint32_t next_arc, parent, home; /* `home` is the node of its heaviest path, by way of `parent` */
     uint32_t finished;               /* its place in `order`, plus 1 */
     bool is_called, is_seen;
@@ -70,8 +70,9 @@ static void step(sqlite3_context *context, int count, sqlite3_value **arguments)
 static int heavier_first(const void *left, const void *right)
 {
     const struct arc *a = left, *b = right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight)
-                                  : COMPARE(map_pair(a->edge.from, a->edge.to), map_pair(b->edge.from, b->edge.to));
+    return a->weight != b->weight
+               ? COMPARE(b->weight, a->weight)
+               : COMPARE(map_pair(a->edge.from, a->edge.to), map_pair(b->edge.from, b->edge.to));
 }
 
 static bool index_arcs(struct unfolding *u)
@@ -94,7 +95,8 @@ static bool search_from(struct unfolding *u, uint32_t root)
     for (bool ok = array_add(&u->open, root); ok;) {
         if (!u->open.count)
             return true;
-        uint32_t from = u->open.items[u->open.count - 1], at = u->callees.start[from] + vertices[from].next_arc++;
+        uint32_t from = u->open.items[u->open.count - 1],
+                 at = u->callees.start[from] + vertices[from].next_arc++;
         if (at == u->callees.start[from + 1]) {
             u->open.count--;
             ok = array_add(&u->order, from);
@@ -113,7 +115,8 @@ static bool order_vertices(struct unfolding *u)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < u->arcs.count; i++)
-        ok = u->vertices.items[u->arcs.items[i].edge.from].is_called || search_from(u, u->arcs.items[i].edge.from);
+        ok = u->vertices.items[u->arcs.items[i].edge.from].is_called ||
+             search_from(u, u->arcs.items[i].edge.from);
     for (size_t i = 0; ok && i < u->arcs.count; i++)
         ok = search_from(u, u->arcs.items[i].edge.from);
     for (uint32_t i = 1; ok && i < u->vertices.count; i++)
@@ -172,7 +175,8 @@ static bool follow_paths(struct unfolding *u, double least)
         ok = vertices[i].parent || vertices[i].total == 0 || add_path(u, 0, i, 1);
     for (size_t next = 0; ok && next < u->paths.count && u->paths.count < MOST_PATHS; next++) {
         struct path path = u->paths.items[next];
-        for (uint32_t at = u->callees.start[path.function]; ok && at < u->callees.start[path.function + 1]; at++) {
+        for (uint32_t at = u->callees.start[path.function]; ok && at < u->callees.start[path.function + 1];
+             at++) {
             const struct arc *arc = &u->arcs.items[u->callees.order[at]];
             double share = path.share * arc_share(u, arc);
             ok = share * vertices[arc->edge.to].total <= least || add_path(u, path.node, arc->edge.to, share);
@@ -188,7 +192,8 @@ static bool settle_rest(struct unfolding *u)
         struct vertex *vertex = &u->vertices.items[u->order.items[i]];
         if (vertex->total == 0)
             continue;
-        if (!(vertex->home = cost_tree_child(&u->made, u->vertices.items[vertex->parent].home, u->order.items[i])))
+        if (!(vertex->home =
+                  cost_tree_child(&u->made, u->vertices.items[vertex->parent].home, u->order.items[i])))
             return false;
         union amount *self = &u->made.costs.items[vertex->home].self;
         if (is_real)
@@ -203,7 +208,8 @@ static void finish(sqlite3_context *context)
 {
     struct unfolding none = {0}, *u = sqlite3_aggregate_context(context, 0);
     u = u ? u : &none;
-    if (!u->failed && index_arcs(u) && order_vertices(u) && follow_paths(u, weigh_vertices(u) * lightest_path) && settle_rest(u))
+    if (!u->failed && index_arcs(u) && order_vertices(u) &&
+        follow_paths(u, weigh_vertices(u) * lightest_path) && settle_rest(u))
         cost_tree_publish(&u->made, context);
     else
         sqlite3_result_error_nomem(context);

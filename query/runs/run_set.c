@@ -4,9 +4,10 @@
 
 static bool fill(struct query *q, const char *json, struct run_set *out, struct error *err)
 {
-    sqlite3_stmt *statement =
-        sql_prepare(q->db, "SELECT id, name FROM runs WHERE id IN (SELECT value FROM json_each(:ids)) ORDER BY taken_at, id",
-                    PARAMS({"ids", value_text(json)}), err);
+    sqlite3_stmt *statement = sql_prepare(
+        q->db,
+        "SELECT id, name FROM runs WHERE id IN (SELECT value FROM json_each(:ids)) ORDER BY taken_at, id",
+        PARAMS({"ids", value_text(json)}), err);
     int64_t *ids = arena_array(&q->arena, strlen(json) / 2 + 1, sizeof *ids);
     struct buffer ordered = {0};
     bool ok = !statement || ids || fail_memory(err);
@@ -16,7 +17,8 @@ static bool fill(struct query *q, const char *json, struct run_set *out, struct 
         int64_t id = ids[out->count++] = sqlite3_column_int64(statement, 0);
         buffer_format(&ordered, "%s%lld", out->count > 1 ? "," : "", (long long)id);
         if (out->count == 1)
-            out->label = arena_format(&q->arena, "run %lld (%.*s)", (long long)id, SPAN_SHOWN(value_as_span(sql_column(statement, 1))));
+            out->label = arena_format(&q->arena, "run %lld (%.*s)", (long long)id,
+                                      SPAN_SHOWN(value_as_span(sql_column(statement, 1))));
     }
     sqlite3_finalize(statement);
     buffer_add_char(&ordered, ']');
@@ -40,7 +42,8 @@ bool runs_of_ids(struct query *q, const int64_t *ids, size_t count, struct run_s
     return ok;
 }
 
-bool runs_of_query(struct query *q, const char *sql, const struct param *params, struct run_set *out, struct error *err)
+bool runs_of_query(struct query *q, const char *sql, const struct param *params, struct run_set *out,
+                   struct error *err)
 {
     ARRAY(int64_t) ids = {0};
     sqlite3_stmt *statement = sql_prepare(q->db, sql, params, err);

@@ -23,28 +23,33 @@ struct selector {
 bool runs_check_benchmark(struct query *q, const char *benchmark, struct error *err)
 {
     int64_t exists = 1;
-    if (benchmark && !sql_integer(q->db, "SELECT 1 FROM runs WHERE benchmark = :name", PARAMS({"name", value_text(benchmark)}), &exists, err))
+    if (benchmark && !sql_integer(q->db, "SELECT 1 FROM runs WHERE benchmark = :name",
+                                  PARAMS({"name", value_text(benchmark)}), &exists, err))
         return false;
     if (exists)
         return true;
-    (void)fail(err, "'profdb runs' lists the runs and their benchmarks", "there is no benchmark '%s'", benchmark);
+    (void)fail(err, "'profdb runs' lists the runs and their benchmarks", "there is no benchmark '%s'",
+               benchmark);
     return suggest(q, benchmark, "SELECT DISTINCT benchmark FROM runs", NULL, err);
 }
 
 static bool find(struct selector *s, const char *sql, struct value a, struct value b, struct run_set *out)
 {
-    return runs_of_query(s->q, sql, PARAMS({"benchmark", s->benchmark}, {"a", a}, {"b", b}, {"back", a}), out, s->err);
+    return runs_of_query(s->q, sql, PARAMS({"benchmark", s->benchmark}, {"a", a}, {"b", b}, {"back", a}), out,
+                         s->err);
 }
 
 static bool fail_several(struct selector *s, struct span text, const struct run_set *set)
 {
     struct value list;
-    return sql_row(s->q->db,
-                   "SELECT group_concat(line, '') FROM (SELECT char(10) || '  ' || id || '  ' || name || '  ' ||"
-                   " benchmark || '  ' || taken_at || coalesce('  ' || commit_id, '') AS line" IN_SET " LIMIT 10)",
-                   PARAMS({"runs", value_text(set->json)}), &s->q->arena, &list, 1, s->err) &&
-           fail(s->err, "name one by @ID, or narrow it with --benchmark", "'%.*s' fits %zu runs:%s%s", SPAN_SHOWN(text),
-                set->count, value_as_span(list).data, set->count > 10 ? "\n  ..." : "");
+    return sql_row(
+               s->q->db,
+               "SELECT group_concat(line, '') FROM (SELECT char(10) || '  ' || id || '  ' || name || '  ' ||"
+               " benchmark || '  ' || taken_at || coalesce('  ' || commit_id, '') AS line" IN_SET
+               " LIMIT 10)",
+               PARAMS({"runs", value_text(set->json)}), &s->q->arena, &list, 1, s->err) &&
+           fail(s->err, "name one by @ID, or narrow it with --benchmark", "'%.*s' fits %zu runs:%s%s",
+                SPAN_SHOWN(text), set->count, value_as_span(list).data, set->count > 10 ? "\n  ..." : "");
 }
 
 static bool check_one_benchmark(struct selector *s, struct span text, const struct run_set *set)
@@ -52,10 +57,13 @@ static bool check_one_benchmark(struct selector *s, struct span text, const stru
     struct value found[2];
     if (s->purpose == SELECT_TO_LIST || set->count < 2)
         return true;
-    return sql_row(s->q->db, "SELECT count(*), substr(group_concat(benchmark, ', '), 1, 500) FROM (SELECT DISTINCT benchmark" IN_SET " ORDER BY 1)",
+    return sql_row(s->q->db,
+                   "SELECT count(*), substr(group_concat(benchmark, ', '), 1, 500) FROM (SELECT DISTINCT "
+                   "benchmark" IN_SET " ORDER BY 1)",
                    PARAMS({"runs", value_text(set->json)}), &s->q->arena, found, 2, s->err) &&
-           (found[0].integer == 1 || fail(s->err, "choose one with --benchmark B, or write B@latest", "'%.*s' fits %lld benchmarks: %s",
-                                          SPAN_SHOWN(text), (long long)found[0].integer, value_as_span(found[1]).data));
+           (found[0].integer == 1 || fail(s->err, "choose one with --benchmark B, or write B@latest",
+                                          "'%.*s' fits %lld benchmarks: %s", SPAN_SHOWN(text),
+                                          (long long)found[0].integer, value_as_span(found[1]).data));
 }
 
 /* After an '@' an id comes first, so that there is always a way to name one run. */
@@ -64,22 +72,26 @@ static bool find_exact(struct selector *s, struct span text, bool id_wins, struc
     int64_t id = 0;
     if (span_is_digits(text))
         span_integer(text, &id);
-    if (id_wins && !find(s, "SELECT id FROM runs WHERE id = :a" IN_BENCHMARK, value_integer(id), value_null(), out))
+    if (id_wins &&
+        !find(s, "SELECT id FROM runs WHERE id = :a" IN_BENCHMARK, value_integer(id), value_null(), out))
         return false;
     return (id_wins && out->count) ||
-           (find(s, "SELECT id FROM runs WHERE (id = :a OR name = :b)" IN_BENCHMARK, value_integer(id), value_span(text), out) &&
+           (find(s, "SELECT id FROM runs WHERE (id = :a OR name = :b)" IN_BENCHMARK, value_integer(id),
+                 value_span(text), out) &&
             (out->count < 2 || fail_several(s, text, out)));
 }
 
 static bool is_latest(struct span text, int64_t *back)
 {
     *back = 0;
-    return span_is(text, "latest") || (span_skip(&text, "latest~") && span_is_digits(text) && span_integer(text, back));
+    return span_is(text, "latest") ||
+           (span_skip(&text, "latest~") && span_is_digits(text) && span_integer(text, back));
 }
 
 static bool find_latest(struct selector *s, struct span text, int64_t back, struct run_set *out)
 {
-    return (!back || (find(s, latest_sql, value_integer(0), value_null(), out) && check_one_benchmark(s, text, out))) &&
+    return (!back || (find(s, latest_sql, value_integer(0), value_null(), out) &&
+                      check_one_benchmark(s, text, out))) &&
            find(s, latest_sql, value_integer(back), value_null(), out);
 }
 
@@ -103,12 +115,16 @@ static bool is_date(struct span text, struct period *out)
 static bool find_commit(struct selector *s, struct span text, struct run_set *out)
 {
     int64_t commits;
-    if (!find(s, "SELECT id FROM runs WHERE commit_id = :a" IN_BENCHMARK, value_span(text), value_null(), out))
+    if (!find(s, "SELECT id FROM runs WHERE commit_id = :a" IN_BENCHMARK, value_span(text), value_null(),
+              out))
         return false;
     if (out->count || text.size < SHORTEST_COMMIT_PREFIX)
         return true;
-    return find(s, "SELECT id FROM runs WHERE lower(substr(commit_id, 1, length(:a))) = lower(:a)" IN_BENCHMARK, value_span(text), value_null(), out) &&
-           sql_integer(s->q->db, "SELECT count(DISTINCT commit_id)" IN_SET, PARAMS({"runs", value_text(out->json)}), &commits, s->err) &&
+    return find(s,
+                "SELECT id FROM runs WHERE lower(substr(commit_id, 1, length(:a))) = lower(:a)" IN_BENCHMARK,
+                value_span(text), value_null(), out) &&
+           sql_integer(s->q->db, "SELECT count(DISTINCT commit_id)" IN_SET,
+                       PARAMS({"runs", value_text(out->json)}), &commits, s->err) &&
            (commits < 2 || fail_several(s, text, out));
 }
 
@@ -116,10 +132,13 @@ static bool find_after_at(struct selector *s, struct span text, struct run_set *
 {
     struct period day;
     if (span_is(text, "all"))
-        return find(s, s->benchmark.type ? "SELECT id FROM runs WHERE benchmark = :benchmark" : "SELECT id FROM runs", value_null(), value_null(), out);
+        return find(
+            s, s->benchmark.type ? "SELECT id FROM runs WHERE benchmark = :benchmark" : "SELECT id FROM runs",
+            value_null(), value_null(), out);
     return find_exact(s, text, true, out) && (out->count || find_commit(s, text, out)) &&
            (out->count || !is_date(text, &day) ||
-            find(s, "SELECT id FROM runs WHERE taken_at BETWEEN :a AND :b" IN_BENCHMARK, value_text(day.first), value_text(day.last), out));
+            find(s, "SELECT id FROM runs WHERE taken_at BETWEEN :a AND :b" IN_BENCHMARK,
+                 value_text(day.first), value_text(day.last), out));
 }
 
 /* Takes "BENCHMARK@" or "@" from the front of the text, and narrows the selector. */
@@ -130,12 +149,14 @@ static bool take_benchmark(struct selector *s, struct span *text, bool *has_at)
         int64_t exists = i == 0;
         if (text->data[i] != '@')
             continue;
-        if (i && !sql_integer(s->q->db, "SELECT 1 FROM runs WHERE benchmark = :name", PARAMS({"name", name}), &exists, s->err))
+        if (i && !sql_integer(s->q->db, "SELECT 1 FROM runs WHERE benchmark = :name", PARAMS({"name", name}),
+                              &exists, s->err))
             return false;
         if (!exists)
             continue;
         if (i && s->benchmark.type && !span_equal(value_as_span(name), value_as_span(s->benchmark)))
-            return fail(s->err, "name one benchmark", "'%.*s' is not of the benchmark '%.*s'", SPAN_SHOWN(*text), SPAN_SHOWN(value_as_span(s->benchmark)));
+            return fail(s->err, "name one benchmark", "'%.*s' is not of the benchmark '%.*s'",
+                        SPAN_SHOWN(*text), SPAN_SHOWN(value_as_span(s->benchmark)));
         s->benchmark = i ? name : s->benchmark;
         *text = span_tail(*text, i + 1);
         return *has_at = true;
@@ -156,7 +177,9 @@ static bool find_term(struct selector *s, struct span text, bool has_at, struct 
     if (has_at && !find_after_at(s, text, out))
         return false;
     return out->count || !span_split(text, "=", &key, &value) ||
-           find(s, "SELECT id FROM run_tags JOIN runs ON id = run_id WHERE key = :a AND value = :b" IN_BENCHMARK, value_span(key), value_span(value), out);
+           find(s,
+                "SELECT id FROM run_tags JOIN runs ON id = run_id WHERE key = :a AND value = :b" IN_BENCHMARK,
+                value_span(key), value_span(value), out);
 }
 
 static bool fail_none(struct selector *s, struct span text)
@@ -173,13 +196,16 @@ static bool fail_none(struct selector *s, struct span text)
             return false;
     }
     bool needs_at = find_after_at(s, text, &with_at) && with_at.count;
-    (void)fail(s->err, "'profdb runs' lists the runs; 'profdb help runs' says how to name them",
-               is_latest(text, &back) ? "there are too few runs for '%s'" : "there is no run or file '%s'", typed);
+    (void)fail(s->err, "'profdb runs' lists the runs; 'profdb help RUN' says how to name them",
+               is_latest(text, &back) ? "there are too few runs for '%s'" : "there is no run or file '%s'",
+               typed);
     if (needs_at)
         error_hint(s->err, "did you mean '@%s'?", typed);
-    return !needs_at && suggest(s->q, typed,
-                                "SELECT 'latest' UNION SELECT name FROM runs UNION SELECT benchmark || '@latest' FROM runs"
-                                " UNION SELECT key || '=' || value FROM run_tags", NULL, s->err);
+    return !needs_at &&
+           suggest(s->q, typed,
+                   "SELECT 'latest' UNION SELECT name FROM runs UNION SELECT benchmark || '@latest' FROM runs"
+                   " UNION SELECT key || '=' || value FROM run_tags",
+                   NULL, s->err);
 }
 
 /* One end of a range. A date need not have a run. */
@@ -195,12 +221,18 @@ static bool find_bound(struct selector *s, struct span text, bool has_at, bool i
     if (!take_benchmark(s, &text, &has_at))
         return false;
     if (!span_is_digits(text) && is_date(text, &day) && !(find_exact(s, text, false, &set) && set.count)) {
-        *out = (struct bound){value_text(arena_copy(&s->q->arena, span_of(is_last ? day.last : day.first))), value_integer(is_last ? INT64_MAX : 0)};
+        *out = (struct bound){value_text(arena_copy(&s->q->arena, span_of(is_last ? day.last : day.first))),
+                              value_integer(is_last ? INT64_MAX : 0)};
         return out->time.type || fail_memory(s->err);
     }
-    if (!find_term(s, text, has_at, &set) || !(set.count || fail_none(s, text)) || !check_one_benchmark(s, text, &set) ||
-        !sql_row(s->q->db, "SELECT taken_at, id, (SELECT iif(min(benchmark) = max(benchmark), benchmark, NULL)" IN_SET ") FROM runs WHERE id = :id",
-                 PARAMS({"id", value_integer(set.ids[is_last ? set.count - 1 : 0])}, {"runs", value_text(set.json)}), &s->q->arena, row, 3, s->err))
+    if (!find_term(s, text, has_at, &set) || !(set.count || fail_none(s, text)) ||
+        !check_one_benchmark(s, text, &set) ||
+        !sql_row(s->q->db,
+                 "SELECT taken_at, id, (SELECT iif(min(benchmark) = max(benchmark), benchmark, NULL)" IN_SET
+                 ") FROM runs WHERE id = :id",
+                 PARAMS({"id", value_integer(set.ids[is_last ? set.count - 1 : 0])},
+                        {"runs", value_text(set.json)}),
+                 &s->q->arena, row, 3, s->err))
         return false;
     *out = (struct bound){row[0], row[1], row[2]};
     return true;
@@ -217,11 +249,19 @@ static bool find_range(struct selector *s, struct span from, struct span to, boo
         s->benchmark = first.benchmark;
     if (!find_bound(s, to, has_at, true, &last))
         return false;
-    if (!first.benchmark.type || !last.benchmark.type || span_equal(value_as_span(first.benchmark), value_as_span(last.benchmark)))
-        s->benchmark = first.benchmark.type ? first.benchmark : last.benchmark.type ? last.benchmark : s->benchmark;
-    return runs_of_query(s->q, "SELECT id FROM runs WHERE (taken_at, id) BETWEEN (:from, :first) AND (:to, :last)" IN_BENCHMARK,
-                         PARAMS({"benchmark", s->benchmark}, {"from", first.time}, {"first", first.id}, {"to", last.time}, {"last", last.id}), out, s->err) &&
-           (out->count || fail(s->err, "write the earlier end first", "no run lies from '%.*s' to '%.*s'", SPAN_SHOWN(from), SPAN_SHOWN(to)));
+    if (!first.benchmark.type || !last.benchmark.type ||
+        span_equal(value_as_span(first.benchmark), value_as_span(last.benchmark)))
+        s->benchmark = first.benchmark.type  ? first.benchmark
+                       : last.benchmark.type ? last.benchmark
+                                             : s->benchmark;
+    return runs_of_query(s->q,
+                         "SELECT id FROM runs WHERE (taken_at, id) BETWEEN (:from, :first) AND (:to, "
+                         ":last)" IN_BENCHMARK,
+                         PARAMS({"benchmark", s->benchmark}, {"from", first.time}, {"first", first.id},
+                                {"to", last.time}, {"last", last.id}),
+                         out, s->err) &&
+           (out->count || fail(s->err, "write the earlier end first", "no run lies from '%.*s' to '%.*s'",
+                               SPAN_SHOWN(from), SPAN_SHOWN(to)));
 }
 
 static bool select_item(struct selector s, struct span item, struct run_set *out)
@@ -239,8 +279,8 @@ static bool select_item(struct selector s, struct span item, struct run_set *out
     return (out->count || fail_none(&s, item)) && check_one_benchmark(&s, item, out);
 }
 
-bool runs_select(struct query *q, const char *text, const char *benchmark, enum selecting purpose, struct run_set *out,
-                 struct error *err)
+bool runs_select(struct query *q, const char *text, const char *benchmark, enum selecting purpose,
+                 struct run_set *out, struct error *err)
 {
     struct selector s = {q, value_text(benchmark), purpose, err};
     struct span rest = span_of(text);

@@ -18,11 +18,12 @@ enum selecting {
 };
 
 /* Never gives an empty set. `benchmark` may be NULL. */
-bool runs_select(struct query *q, const char *text, const char *benchmark, enum selecting purpose, struct run_set *out,
-                 struct error *err);
+bool runs_select(struct query *q, const char *text, const char *benchmark, enum selecting purpose,
+                 struct run_set *out, struct error *err);
 
 /* The set of the runs whose ids a query gives in its first column. It may be empty. */
-bool runs_of_query(struct query *q, const char *sql, const struct param *params, struct run_set *out, struct error *err);
+bool runs_of_query(struct query *q, const char *sql, const struct param *params, struct run_set *out,
+                   struct error *err);
 
 /* The same for a list of ids. */
 bool runs_of_ids(struct query *q, const int64_t *ids, size_t count, struct run_set *out, struct error *err);

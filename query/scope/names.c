@@ -29,7 +29,9 @@ static bool add_names(struct metric_names *m, const char *sql, struct span name,
 
 static bool add_named(struct metric_names *m, struct span name, struct error *err)
 {
-    return add_names(m, "SELECT name" RUN_METRICS " AND name = :name COLLATE NOCASE ORDER BY name = :name DESC LIMIT 1", name, err);
+    return add_names(
+        m, "SELECT name" RUN_METRICS " AND name = :name COLLATE NOCASE ORDER BY name = :name DESC LIMIT 1",
+        name, err);
 }
 
 static bool fail_unknown(struct metric_names *m, struct span name, struct error *err)
@@ -37,9 +39,12 @@ static bool fail_unknown(struct metric_names *m, struct span name, struct error 
     const struct param *params = PARAMS({"run", m->run});
     const char *typed = arena_copy(&m->q->arena, name);
     struct value known;
-    if (!sql_row(m->q->db, "SELECT group_concat(name, ', ') FROM (SELECT name" RUN_METRICS " ORDER BY position)", params, &m->q->arena, &known, 1, err))
+    if (!sql_row(m->q->db,
+                 "SELECT group_concat(name, ', ') FROM (SELECT name" RUN_METRICS " ORDER BY position)",
+                 params, &m->q->arena, &known, 1, err))
         return false;
-    (void)fail(err, NULL, "--metric: run %lld has no metric '%.*s'", (long long)m->run.integer, SPAN_SHOWN(name));
+    (void)fail(err, NULL, "--metric: run %lld has no metric '%.*s'", (long long)m->run.integer,
+               SPAN_SHOWN(name));
     error_hint(err, "it has %s", value_as_span(known).data);
     return typed && suggest(m->q, typed, "SELECT name" RUN_METRICS, params, err);
 }
@@ -54,14 +59,17 @@ static bool add_list(struct metric_names *m, struct span rest, struct error *err
     return true;
 }
 
-bool scope_metrics(struct query *q, const struct run_set *runs, const char *text, struct metric_list *out, struct error *err)
+bool scope_metrics(struct query *q, const struct run_set *runs, const char *text, struct metric_list *out,
+                   struct error *err)
 {
     struct metric_names m = {q, value_integer(runs->ids[runs->count - 1])};
     struct span typed = span_of(text);
-    bool ok = text ? add_named(&m, typed, err) : add_names(&m, "SELECT name" RUN_METRICS " AND is_default", typed, err);
+    bool ok = text ? add_named(&m, typed, err)
+                   : add_names(&m, "SELECT name" RUN_METRICS " AND is_default", typed, err);
     if (ok && !m.names.count)
-        ok = span_is(typed, "all") ? add_names(&m, "SELECT name" RUN_METRICS " ORDER BY is_default DESC, position", typed, err)
-                                   : add_list(&m, typed, err);
+        ok = span_is(typed, "all")
+                 ? add_names(&m, "SELECT name" RUN_METRICS " ORDER BY is_default DESC, position", typed, err)
+                 : add_list(&m, typed, err);
     ok = ok && (m.names.count || fail_unknown(&m, typed, err)) &&
          ((out->names = arena_array(&q->arena, m.names.count, sizeof *out->names)) || fail_memory(err));
     if (ok)
@@ -71,17 +79,21 @@ bool scope_metrics(struct query *q, const struct run_set *runs, const char *text
     return ok;
 }
 
-bool scope_find_function(const struct scope *scope, const char *text, struct function_set *out, struct error *err)
+bool scope_find_function(const struct scope *scope, const char *text, struct function_set *out,
+                         struct error *err)
 {
     struct value row[3];
-    if (!sql_row(scope->q->db, find_function_sql, PARAMS({"text", value_text(text)}), &scope->q->arena, row, 3, err))
+    if (!sql_row(scope->q->db, find_function_sql, PARAMS({"text", value_text(text)}), &scope->q->arena, row,
+                 3, err))
         return false;
     *out = (struct function_set){value_as_span(row[0]).data, value_as_span(row[1]).data, row[2].integer};
     if (out->count)
         return true;
-    (void)fail(err, "'profdb top RUN --limit 0' lists the functions", "%s has no function '%s'%s%s", scope->runs.label, text,
-               scope->is_filtered ? " after " : "", scope->is_filtered ? scope->filter_text : "");
+    (void)fail(err, "'profdb top RUN --limit 0' lists the functions", "%s has no function '%s'%s%s",
+               scope->runs.label, text, scope->is_filtered ? " after " : "",
+               scope->is_filtered ? scope->filter_text : "");
     return suggest(scope->q, text,
-                   strchr(text, '@') ? "SELECT key || '@' || file_name FROM scope_flat ORDER BY total DESC" : "SELECT key FROM scope_flat ORDER BY total DESC",
+                   strchr(text, '@') ? "SELECT key || '@' || file_name FROM scope_flat ORDER BY total DESC"
+                                     : "SELECT key FROM scope_flat ORDER BY total DESC",
                    NULL, err);
 }

@@ -33,7 +33,20 @@ static const char rebuilt_sql[] = {
 };
 
 /* The columns of run_metric.sql. */
-enum { RUN, RUN_NAME, UNIT, KIND, IS_MEMORY, HAS_TOTALS, IS_GRAPH, IS_ORDERED, HITS, METRIC_ID, WORD_BYTES, HAS_CNODES };
+enum {
+    RUN,
+    RUN_NAME,
+    UNIT,
+    KIND,
+    IS_MEMORY,
+    HAS_TOTALS,
+    IS_GRAPH,
+    IS_ORDERED,
+    HITS,
+    METRIC_ID,
+    WORD_BYTES,
+    HAS_CNODES
+};
 
 static const char *text_at(sqlite3_stmt *row, int column)
 {
@@ -49,13 +62,15 @@ static bool survey(struct scope *scope, sqlite3_stmt *row, struct error *err)
         const char *unit = text_at(row, UNIT);
         if (!*unit)
             return fail(err, "choose a --metric that all the runs have; 'profdb info RUN' lists a run's",
-                        "run %s (%s) has no metric '%s'", sqlite3_column_text(row, RUN), text_at(row, RUN_NAME), scope->metric);
+                        "run %s (%s) has no metric '%s'", sqlite3_column_text(row, RUN),
+                        text_at(row, RUN_NAME), scope->metric);
         if (!scope->kind) {
             scope->kind = arena_copy(arena, span_of(text_at(row, KIND)));
             scope->is_memory = sqlite3_column_int(row, IS_MEMORY);
             scope->has_cnodes = scope->runs.count == 1 && sqlite3_column_int(row, HAS_CNODES);
         }
-        if (!scope->unit || unit_factor(unit, scope->unit, sqlite3_column_int64(row, WORD_BYTES)).type == VALUE_REAL)
+        if (!scope->unit ||
+            unit_factor(unit, scope->unit, sqlite3_column_int64(row, WORD_BYTES)).type == VALUE_REAL)
             scope->unit = arena_copy(arena, span_of(unit));
         scope->has_totals &= sqlite3_column_int(row, HAS_TOTALS);
         scope->is_graph |= sqlite3_column_int(row, IS_GRAPH);
@@ -71,16 +86,20 @@ static bool choose(struct scope *scope, sqlite3_stmt *row, struct error *err)
 {
     bool ok = true;
     for (bool is_latest = true; sql_next(row, &ok, err); is_latest = false) {
-        struct value factor = unit_factor(text_at(row, UNIT), scope->unit, sqlite3_column_int64(row, WORD_BYTES));
+        struct value factor =
+            unit_factor(text_at(row, UNIT), scope->unit, sqlite3_column_int64(row, WORD_BYTES));
         if (factor.type == VALUE_NULL)
-            return fail(err, "times convert to each other, and words to bytes if the profile gives a word's size",
+            return fail(err,
+                        "times convert to each other, and words to bytes if the profile gives a word's size",
                         "run %s has '%s' in %s, which do not convert to %s", sqlite3_column_text(row, RUN),
                         scope->metric, text_at(row, UNIT), scope->unit);
         ok = query_run(scope->q,
-                       "INSERT INTO scope_runs\nSELECT run_id, stored_id, factor * :factor, total * :factor, has_totals, :is_latest\n"
+                       "INSERT INTO scope_runs\nSELECT run_id, stored_id, factor * :factor, total * :factor, "
+                       "has_totals, :is_latest\n"
                        "FROM run_metrics WHERE (run_id, metric_id) = (:run, :metric)",
-                       PARAMS({"run", sql_column(row, RUN)}, {"metric", sql_column(row, METRIC_ID)}, {"factor", factor},
-                              {"is_latest", value_integer(is_latest)}), err);
+                       PARAMS({"run", sql_column(row, RUN)}, {"metric", sql_column(row, METRIC_ID)},
+                              {"factor", factor}, {"is_latest", value_integer(is_latest)}),
+                       err);
     }
     return ok;
 }
@@ -91,8 +110,9 @@ static bool choose_metric(struct scope *scope, const char *text, struct error *e
     if (!scope_metrics(scope->q, &scope->runs, text, &metrics, err))
         return false;
     scope->metric = metrics.names[0];
-    return metrics.count == 1 || fail(err, "name one; 'profdb top' can show several side by side",
-                                      "--metric: this command takes one metric, and '%s' is %zu", text, metrics.count);
+    return metrics.count == 1 ||
+           fail(err, "name one; 'profdb top' can show several side by side",
+                "--metric: this command takes one metric, and '%s' is %zu", text, metrics.count);
 }
 
 bool scope_open(struct scope *scope, struct query *q, const struct scope_spec *spec, struct error *err)
@@ -100,7 +120,9 @@ bool scope_open(struct scope *scope, struct query *q, const struct scope_spec *s
     *scope = (struct scope){.q = q, .runs = spec->runs, .has_totals = true, .is_ordered = true};
     if (!choose_metric(scope, spec->metric, err) || !query_run(q, choose_sql, NULL, err))
         return false;
-    sqlite3_stmt *row = sql_prepare(q->db, run_metric_sql, PARAMS({"runs", value_text(spec->runs.json)}, {"metric", value_text(scope->metric)}), err);
+    sqlite3_stmt *row = sql_prepare(
+        q->db, run_metric_sql,
+        PARAMS({"runs", value_text(spec->runs.json)}, {"metric", value_text(scope->metric)}), err);
     bool ok = survey(scope, row, err);
     if (spec->unit)
         scope->unit = unit_spelling(span_of(spec->unit)).data;
@@ -116,7 +138,9 @@ bool scope_use_tree(struct scope *scope, struct error *err)
 {
     if (scope->has_tree)
         return true;
-    const char *tree_sql = scope->is_graph ? tree_of_graph_sql : scope->runs.count == 1 ? tree_of_one_sql : tree_of_several_sql;
+    const char *tree_sql = scope->is_graph          ? tree_of_graph_sql
+                           : scope->runs.count == 1 ? tree_of_one_sql
+                                                    : tree_of_several_sql;
     scope->has_tree = true;
     return query_run(scope->q, tree_sql, NULL, err) && query_run(scope->q, samples_sql, NULL, err);
 }
@@ -126,7 +150,8 @@ bool scope_use_rebuilt_tree(struct scope *scope, struct error *err)
     bool is_first = !scope->is_rebuilt;
     scope->is_rebuilt = true;
     scope->has_cnodes = false;
-    return !is_first || query_run(scope->q, rebuilt_sql, PARAMS({"is_estimate", value_integer(scope->is_graph)}), err);
+    return !is_first ||
+           query_run(scope->q, rebuilt_sql, PARAMS({"is_estimate", value_integer(scope->is_graph)}), err);
 }
 
 void scope_describe(const struct scope *scope, const char *title, bool shows_paths, struct table *table)
@@ -139,21 +164,26 @@ void scope_describe(const struct scope *scope, const char *title, bool shows_pat
     table_add_fact(table, "total", scope->total);
     table_add_flag(table, "exact", is_exact);
     bool names_metric = strcmp(scope->unit, "count") == 0;
-    table_set_title(table, "%s of %s: %s%s%s", title, scope->runs.label, figure_amount(scope->whole, scope->unit, scope->metric).text,
-                    names_metric ? "" : " of ", names_metric ? "" : scope->metric);
+    table_set_title(table, "%s of %s: %s%s%s", title, scope->runs.label,
+                    figure_amount(scope->whole, scope->unit, scope->metric).text, names_metric ? "" : " of ",
+                    names_metric ? "" : scope->metric);
     if (scope->is_filtered) {
         table_add_fact(table, "kept", scope->kept);
         if (scope->emptied_by)
             table_add_header(table, "Nothing is left after %s.", scope->emptied_by);
         else
             table_add_header(table, "After %s, %s (%s) is left. Percentages are of %s.", scope->filter_text,
-                             figure_amount(scope->kept, scope->unit, scope->metric).text, figure_share(share_of(scope->kept, scope->whole)).text,
-                             scope->is_normalized ? "what is left" : scope->runs.count > 1 ? "the whole runs" : "the whole run");
+                             figure_amount(scope->kept, scope->unit, scope->metric).text,
+                             figure_share(share_of(scope->kept, scope->whole)).text,
+                             scope->is_normalized    ? "what is left"
+                             : scope->runs.count > 1 ? "the whole runs"
+                                                     : "the whole run");
     }
     if (scope->emptied_by)
         table_add_fact(table, "emptied_by", value_text(scope->emptied_by));
     if (scope->doubt)
         table_add_header(table, "%s", scope->doubt);
     if (!is_exact)
-        table_add_header(table, "This is an estimate: the profile is a call graph, which holds no full paths.");
+        table_add_header(table,
+                         "This is an estimate: the profile is a call graph, which holds no full paths.");
 }

@@ -1,6 +1,6 @@
-/* What a report is about: some runs added up, in one metric and unit, after the filters. Opening a scope defines
- * these temporary views, so that one report serves every case. A connection has one scope at a time; a
- * comparison copies what it needs from each side in turn.
+/* What a report is about: some runs added up, in one metric and unit, after the filters. Opening a scope
+ * defines these temporary views, so that one report serves every case. A connection has one scope at a time;
+ * a comparison copies what it needs from each side in turn.
  *
  *   scope_flat     function_id, function, key, file, module, line, file_name,
  *                  self, total, total_min, total_kind, calls
@@ -38,10 +38,10 @@ struct scope {
     bool is_ordered; /* Every run's samples are in time order. */
     bool has_cnodes; /* It is one CUBE run, with no filter. */
     bool is_filtered, is_normalized, has_tree, is_rebuilt, has_sample_table;
-    struct value whole; /* the cost before the filters */
-    struct value kept;  /* the cost after them */
-    struct value total; /* what percentages are of: one of those two */
-    double hits;        /* how many samples `whole` stands for; 0 if the metric is not sampled */
+    struct value whole;      /* the cost before the filters */
+    struct value kept;       /* the cost after them */
+    struct value total;      /* what percentages are of: one of those two */
+    double hits;             /* how many samples `whole` stands for; 0 if the metric is not sampled */
     const char *filter_text; /* the filters as written */
     const char *emptied_by;  /* the filter that left nothing, or NULL */
     const char *doubt;       /* a name in a filter that fits no function, or NULL */
@@ -62,7 +62,8 @@ static inline bool scope_is_exact(const struct scope *scope)
     return !(scope->is_graph && scope->is_filtered);
 }
 
-/* Gives a report its unit, total, facts, and the lines that say what it is of. `shows_paths` if it reads the tree. */
+/* Gives a report its unit, total, facts, and the lines that say what it is of. `shows_paths` if it reads the
+ * tree. */
 void scope_describe(const struct scope *scope, const char *title, bool shows_paths, struct table *table);
 
 /* The metrics that --metric names: one, a list with commas, "all", or NULL for the default. */
@@ -71,7 +72,8 @@ struct metric_list {
     size_t count;
 };
 
-bool scope_metrics(struct query *q, const struct run_set *runs, const char *text, struct metric_list *out, struct error *err);
+bool scope_metrics(struct query *q, const struct run_set *runs, const char *text, struct metric_list *out,
+                   struct error *err);
 
 /* The functions that a FUNCTION names (a name, a key, or NAME@FILE), among those of the scope. */
 struct function_set {
@@ -80,6 +82,7 @@ struct function_set {
     int64_t count; /* Above 1 they are namesakes, which a report adds up and says so. */
 };
 
-bool scope_find_function(const struct scope *scope, const char *text, struct function_set *out, struct error *err);
+bool scope_find_function(const struct scope *scope, const char *text, struct function_set *out,
+                         struct error *err);
 
 #endif

@@ -4,6 +4,7 @@
 #include "schema/units.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 PRINTF_LIKE(1) static struct figure figure(const char *format, ...)
@@ -33,7 +34,12 @@ static struct figure three_digits(double number)
     double size = fabs(number);
     if (size >= 1e18 || (size < 0.001 && size > 0))
         return figure("%.3g", number);
-    return grouped(figure("%.*f", size == 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.1 ? 2 : 4, number));
+    return grouped(figure("%.*f",
+                          size == 0 || size >= 99.95 ? 0
+                          : size >= 9.995            ? 1
+                          : size >= 0.1              ? 2
+                                                     : 4,
+                          number));
 }
 
 struct figure figure_count(struct value count)
@@ -42,8 +48,9 @@ struct figure figure_count(struct value count)
         return grouped(figure("%lld", (long long)count.integer));
     if (count.type != VALUE_REAL)
         return (struct figure){0};
-    return count.real == floor(count.real) && fabs(count.real) < 1e18 ? grouped(figure("%.0f", count.real + 0.0))
-                                                                      : three_digits(count.real);
+    return count.real == floor(count.real) && fabs(count.real) < 1e18
+               ? grouped(figure("%.0f", count.real + 0.0))
+               : three_digits(count.real);
 }
 
 static struct figure scaled(double number, double step, const char *const *names, size_t count)
@@ -84,12 +91,14 @@ struct figure figure_share(double share)
     double percent = 100 * share + 0.0;
     if (percent != 0 && fabs(percent) < 0.05)
         return figure("%s", percent > 0 ? "<0.1%" : ">-0.1%");
-    return fabs(percent) >= 1e15 ? figure("%.3g%%", percent) : grouped(figure("%.*f%%", fabs(percent) < 999.95, percent));
+    return fabs(percent) >= 1e15 ? figure("%.3g%%", percent)
+                                 : grouped(figure("%.*f%%", fabs(percent) < 999.95, percent));
 }
 
 struct figure figure_change(double change)
 {
-    return fabs(change) < 0.0005 ? figure("0.0%%") : figure("%s%s", change > 0 ? "+" : "", figure_share(change).text);
+    return fabs(change) < 0.0005 ? figure("0.0%%")
+                                 : figure("%s%s", change > 0 ? "+" : "", figure_share(change).text);
 }
 
 double share_of(struct value part, struct value total)

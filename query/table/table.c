@@ -8,7 +8,8 @@ static struct value keep(struct table *table, struct value value)
     return value_null();
 }
 
-__attribute__((format(printf, 2, 0))) static const char *keep_format(struct table *table, const char *format, va_list args)
+__attribute__((format(printf, 2, 0))) static const char *keep_format(struct table *table, const char *format,
+                                                                     va_list args)
 {
     const char *text = arena_vformat(&table->arena, format, args);
     table->failed |= !text;
@@ -119,14 +120,16 @@ static bool match_columns(struct table *table, struct error *err)
     bool are_given = table->columns.count > 0;
     for (int i = 0; i < count; i++) {
         const char *name = sqlite3_column_name(table->pending, i);
-        if (!name || (!are_given && !array_add(&table->columns, (struct column){table_text(table, "%s", name), COLUMN_ANY})))
+        if (!name || (!are_given && !array_add(&table->columns,
+                                               (struct column){table_text(table, "%s", name), COLUMN_ANY})))
             return fail_memory(err);
     }
     if (!(table->sources = arena_array(&table->arena, table->columns.count + 1, sizeof *table->sources)))
         return fail_memory(err);
     for (size_t i = 0; i < table->columns.count; i++) {
         int source = are_given ? count - 1 : (int)i;
-        while (are_given && source >= 0 && strcmp(sqlite3_column_name(table->pending, source), table->columns.items[i].name) != 0)
+        while (are_given && source >= 0 &&
+               strcmp(sqlite3_column_name(table->pending, source), table->columns.items[i].name) != 0)
             source--;
         table->sources[i] = source;
     }
@@ -138,7 +141,8 @@ static struct value *fetch(struct table *table, bool *ok, struct error *err)
 {
     if (!table->pending)
         return NULL;
-    *ok = *ok && (array_reserve(&table->cells, table->cells.count + table->columns.count + 1) || fail_memory(err));
+    *ok = *ok &&
+          (array_reserve(&table->cells, table->cells.count + table->columns.count + 1) || fail_memory(err));
     if (!sql_next(table->pending, ok, err)) {
         sqlite3_finalize(table->pending);
         table->pending = NULL;
@@ -177,8 +181,8 @@ bool table_take(struct table *table, sqlite3_stmt *statement, int64_t limit, str
     return statement && match_columns(table, err) && (limit == ALL_ROWS || load(table, limit, err));
 }
 
-bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params, int64_t limit,
-                struct error *err)
+bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
+                int64_t limit, struct error *err)
 {
     return table_take(table, query_prepare(q, sql, params, err), limit, err) && table_load(table, err);
 }

@@ -25,14 +25,15 @@ enum column_type {
 };
 
 enum column_flag {
-    DATA_ONLY = 1,   /* Not in text, Markdown or HTML. */
-    PEOPLE_ONLY = 2, /* Not in CSV, TSV or JSON. */
-    WITH_SHARE = 4,  /* People also see the cost as a percentage of the total. */
+    DATA_ONLY = 1,    /* Not in text, Markdown or HTML. */
+    PEOPLE_ONLY = 2,  /* Not in CSV, TSV or JSON. */
+    WITH_SHARE = 4,   /* People also see the cost as a percentage of the total. */
     UNLESS_EMPTY = 8, /* People do not see the column if every cell is NULL. */
     INDENTED = 16,    /* People see it as a tree, by the row's `level` cell. The rows are depth first. */
 };
 
-/* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an estimate. */
+/* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an
+ * estimate. */
 struct column {
     const char *name; /* the key for programs, and the statement's name for it */
     enum column_type type;
@@ -88,18 +89,18 @@ struct table *table_add_section(struct table *table, const char *key, const char
 
 /* Adds a query's rows until the table has `limit`, and counts the others as omitted. Each column takes the
  * statement's column of the same name, or is NULL. A table with no columns gets the statement's. */
-bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params, int64_t limit,
-                struct error *err);
+bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
+                int64_t limit, struct error *err);
 
-/* The same for a statement, which the table takes over; it may be NULL after a failure. With ALL_ROWS, the rows
- * stay pending, so that a renderer can write any number of them in little memory. */
+/* The same for a statement, which the table takes over; it may be NULL after a failure. With ALL_ROWS, the
+ * rows stay pending, so that a renderer can write any number of them in little memory. */
 bool table_take(struct table *table, sqlite3_stmt *statement, int64_t limit, struct error *err);
 
 /* Fetches any pending rows. */
 bool table_load(struct table *table, struct error *err);
 
-/* For `for (size_t at = 0; (row = table_next(table, &at, &ok, err));)`: the rows, pending ones too, each valid
- * until the next. A failure clears `ok`. */
+/* For `for (size_t at = 0; (row = table_next(table, &at, &ok, err));)`: the rows, pending ones too, each
+ * valid until the next. A failure clears `ok`. */
 const struct value *table_next(struct table *table, size_t *at, bool *ok, struct error *err);
 
 static inline size_t table_row_count(const struct table *table)

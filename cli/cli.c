@@ -1,0 +1,63 @@
+#include "cli/cli.h"
+
+#include "cli/help.h"
+#include "cli/output.h"
+
+const struct renderer *cli_renderer(struct call *call)
+{
+    const struct renderer *renderer = renderer_named(output_format(call, "text|csv|tsv|json|markdown|html"));
+    call->is_for_people = renderer->is_for_people;
+    return renderer;
+}
+
+bool cli_show(struct call *call, struct table *table, struct error *err)
+{
+    const struct renderer *renderer = cli_renderer(call);
+    struct output output = {0};
+    bool ok = table_check(table, err) && output_open(&output, call, err);
+    if (ok && call->query.script) {
+        ok = render_flush(&call->script, output.stream, err);
+    } else if (ok) {
+        struct render_options options = {screen_of(output.stream), call_flag(call, "raw")};
+        ok = renderer->write(table, &options, output.stream, err);
+    }
+    return output_close(&output, ok, err);
+}
+
+static bool run_report(struct call *call, struct error *err)
+{
+    struct table table = {0};
+    cli_renderer(call);
+    bool ok = call->command->report(call, &table, err);
+    /* The rows are in hand, so no writer need wait while someone reads them in a pager. */
+    if (ok && !table.pending && call->warehouse && !sqlite3_get_autocommit(call->warehouse))
+        ok = warehouse_end(call->warehouse, true, err);
+    ok = ok && cli_show(call, &table, err);
+    if (table.has_regression && call->status == EXIT_DONE)
+        call->status = EXIT_REGRESSION;
+    table_free(&table);
+    return ok;
+}
+
+static bool run(struct call *call, struct error *err)
+{
+    if (call_flag(call, "show-sql"))
+        call->query.script = &call->script;
+    if (call_flag(call, "help") && strcmp(call->command->name, "help") != 0)
+        help_for_command(call->command, call->console->out);
+    else if (!(call->command->report ? run_report(call, err) : call->command->run(call, err)))
+        return false;
+    return output_close(&(struct output){call->console->out, "standard output"}, true, err);
+}
+
+int cli_main(size_t count, const char *const *words, const struct console *console)
+{
+    struct call call = {.console = console};
+    struct error err = {0};
+    if (!call_parse(&call, count, words, &err) || !run(&call, &err)) {
+        console_complain(console, &err);
+        call.status = EXIT_ERROR;
+    }
+    call_free(&call);
+    return (int)call.status;
+}

@@ -1,0 +1,84 @@
+#include "cli/command.h"
+
+#define COMMANDS(X)                                                                                          \
+    X(import)                                                                                                \
+    X(runs) X(info) X(top) X(tree) X(nodes) X(stacks) X(callers) X(callees) X(function) X(cycles) X(sql)     \
+        X(diff) X(check) X(changes) X(history) X(accept) X(flame) X(graph) X(report) X(serve) X(export)      \
+            X(tag) X(rm) X(prune) X(merge) X(reimport) X(verify) X(help)
+
+#define DECLARE(name) extern const struct command name##_command __attribute__((weak));
+#define LIST(name) &name##_command,
+COMMANDS(DECLARE)
+const struct command *const commands[] = {COMMANDS(LIST) NULL};
+const size_t command_slots = COUNT_OF(commands);
+
+const struct command *command_named(const char *name)
+{
+    for (size_t i = 0; i < command_slots; i++)
+        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+const struct option *command_option_list(const struct command *command, size_t index)
+{
+    size_t own = 0;
+    while (own < MOST_OPTION_LISTS && command->options[own])
+        own++;
+    if (index < own)
+        return command->options[index];
+    index -= own;
+    if (command->report && index-- == 0)
+        return report_options;
+    return index == 0 ? common_options : NULL;
+}
+
+const struct option common_options[] = {
+    {"db", "FILE", "the warehouse (default: $PROFDB, else ./profiles.db)"},
+    {"help", NULL, "show this help", 'h'},
+    {0},
+};
+
+const struct option report_options[] = {
+    {"format", "text|csv|tsv|json|markdown|html",
+     "the output format (default: by the suffix of -o, else text)"},
+    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)"},
+    {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"},
+    {"show-sql", NULL, "print the SQL behind the report, not its rows"},
+    {0},
+};
+
+const struct option run_options[] = {
+    {"benchmark", "B", "look for runs in this benchmark only"},
+    {"from", "FORMAT", "for a profile's own path: its format, if that is not recognised"},
+    {"encoding", "NAME", "for a profile's own path: its encoding, if not UTF-8"},
+    {"decimal", "point|comma", "for a CSV profile's own path: the decimal mark, where numbers leave a doubt"},
+    {0},
+};
+
+const struct option metric_options[] = {
+    {"metric", "NAME", "what to measure by (default: the run's own choice; 'info' lists them)"},
+    {"unit", "UNIT", "convert costs to another unit of time, or between words and bytes"},
+    {0},
+};
+
+const struct option filter_options[] = {
+    {"select", "NAME", "keep the stacks that hold this function"},
+    {"omit", "NAME", "drop the stacks that hold this function"},
+    {"focus", "NAME", "keep the stacks that hold this function, and make it their root"},
+    {"hide", "NAME", "remove this function's frames; their cost goes to the caller"},
+    {"skip", "N", "remove N frames from the root end"},
+    {"max-depth", "N", "keep the N frames nearest the root"},
+    {"self-pct", "P", "focus on the functions whose self cost is at least P%"},
+    {"total-pct", "P", "cut both ends of each stack to the functions whose total is at least P%"},
+    {"merge-pct", "P", "shorten each stack below P% until it joins a larger one"},
+    {"collapse-recursion", NULL, "make a function's direct calls to itself one frame"},
+    {"thread", "T", "keep the samples of the thread with this name or number"},
+    {"label", "KEY=VALUE", "keep the samples with this label"},
+    {"between", "FROM:TO", "keep the samples in this span, in seconds from the start"},
+    {"interval", "FIRST:LAST", "keep the samples at these positions, counted from 1"},
+    {"regex", NULL, "read the names of select, omit, focus and hide as regular expressions"},
+    {"normalize", NULL, "give percentages of what the filters leave, not of the whole run"},
+    {0},
+};

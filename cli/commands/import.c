@@ -1,0 +1,156 @@
+/* profdb import. Each run is parsed first, and then written in one short transaction. */
+#include "cli/import/jobs.h"
+#include "cli/progress.h"
+#include "ingest/profile/building.h"
+#include "query/table/figures.h"
+
+#include <sys/stat.h>
+
+struct importer {
+    struct call *call;
+    struct read_options options;
+    struct jobs jobs;
+    size_t current;
+    struct progress_bar bar;
+    int64_t added, repeated, skipped, failed;
+};
+
+static void show_progress(void *context, const char *name, int64_t done)
+{
+    struct importer *im = context;
+    struct stat status;
+    if (!im->bar.stream)
+        return;
+    double part = stat(name, &status) == 0 && status.st_size > 0 ? (double)done / (double)status.st_size : -1;
+    progress_show(&im->bar, name,
+                  part < 0 ? part : ((double)im->current + part) / (double)im->jobs.list.count);
+}
+
+static void say_added(const struct importer *im, const struct job *job, const struct profile *profile,
+                      int64_t run)
+{
+    const struct metric *metric = &profile->metrics.items[profile->default_metric];
+    struct buffer notes = {0};
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        const struct fact *fact = &profile->facts.items[i];
+        if (strcmp(fact->kind, "fact") != 0)
+            buffer_format(&notes, "; %s: %s (%s)", fact->kind, fact->key, figure_count(fact->value).text);
+    }
+    console_say(im->call->console, "run %lld of %s: %s%s (%s, %s)%s", (long long)run, job->spec.benchmark,
+                job->origins[0].name, job->count > 1 ? " and others" : "", profile->format,
+                figure_amount(metric->total, metric->spec.unit.data, metric->spec.name.data).text,
+                buffer_text(&notes));
+    buffer_free(&notes);
+}
+
+/* A bad file is reported, and the import goes on. A failure of the warehouse ends it. */
+static bool import_job(struct importer *im, const struct job *job, struct error *err)
+{
+    const struct console *console = im->call->console;
+    struct read_request request = {&im->options,    job->origins,
+                                   job->count,      !call_flag(im->call, "no-source"),
+                                   job->were_found, {show_progress, im}};
+    struct profile *profile;
+    int64_t run = 0;
+    bool is_new = false, is_read = profile_read(&request, &profile, err);
+    bool ok = !profile || (call_open(im->call, WAREHOUSE_CREATE, err) &&
+                           store_once(im->call->warehouse, profile, &job->spec, &run, &is_new, err));
+    progress_clear(&im->bar);
+    if (!is_read) {
+        im->failed++;
+        console_complain(console, err);
+    } else if (!profile) {
+        im->skipped++;
+        console_say(console, "skipped %s: not a profile", job->origins[0].name);
+    } else if (ok && is_new) {
+        im->added++;
+        say_added(im, job, profile, run);
+    } else if (ok) {
+        im->repeated++;
+        console_say(console, "nothing added: %s is already run %lld of %s", job->origins[0].name,
+                    (long long)run, job->spec.benchmark);
+    }
+    profile_free(profile);
+    return ok;
+}
+
+/* So that a mistyped option is reported once, and not for each file. */
+static bool check_options(const struct read_options *options, struct error *err)
+{
+    struct builder *builder = builder_new(options, err);
+    struct input *in =
+        builder ? input_open((struct origin){"", -1, span_of("")}, options->encoding, false, err) : NULL;
+    bool ok = in && (!options->from || reader_named(options->from, err));
+    input_close(in);
+    builder_free(builder);
+    return ok;
+}
+
+static void say_summary(const struct importer *im)
+{
+    const struct {
+        int64_t count;
+        const char *what;
+    } others[] = {{im->repeated, "already there"}, {im->skipped, "skipped"}, {im->failed, "failed"}};
+    struct buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i].count)
+            buffer_format(&text, ", %s %s", figure_count(value_integer(others[i].count)).text,
+                          others[i].what);
+    console_say(im->call->console, "%s added to %s%s", figure_plural(im->added, "run").text,
+                call_warehouse_path(im->call), buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool run_import(struct call *call, struct error *err)
+{
+    struct importer im = {.call = call, .bar = progress_start(call->console)};
+    bool ok = call_read_options(call, &im.options, err) && check_options(&im.options, err) &&
+              jobs_plan(call, &im.jobs, err);
+    for (; ok && im.current < im.jobs.list.count; im.current++)
+        ok = import_job(&im, &im.jobs.list.items[im.current], err);
+    if (ok && im.jobs.list.count != 1)
+        say_summary(&im);
+    if (im.failed)
+        call->status = EXIT_ERROR;
+    free(im.jobs.list.items);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"benchmark", "B",
+     "the series that the runs belong to (default: default); {stem} and {dir} stand for parts of each path"},
+    {"name", "NAME", "the run's name (default: the file's)"},
+    {"time", "TIME",
+     "when it was recorded, in UTC unless it has a zone (default: the profile's own time, else the file's)"},
+    {"commit", "COMMIT", "the version of the program"},
+    {"tag", "KEY=VALUE", "a tag, such as branch=main; may be repeated"},
+    {"iterations", "N", "how much work was done, for a benchmark that runs for a fixed time"},
+    {"combine", NULL, "make all the files one run"},
+    {"merge-threads", NULL, "add up threads and ranks, to save space"},
+    {"from", "FORMAT", "the format, if it is not recognised; 'profdb help formats' lists them"},
+    {"encoding", "NAME", "the text's encoding, if not UTF-8"},
+    {"decimal", "point|comma", "the decimal mark in CSV, where numbers leave a doubt"},
+    {"date-order", "dmy|mdy", "how to read a date such as 03/04/2026"},
+    {"rename", "REGEX=TEXT", "rewrite functions' names, with $1 for a group; may be repeated"},
+    {"value", "NAME[:UNIT]", "what a folded file's numbers are, such as time:microseconds"},
+    {"strict", NULL, "refuse a file of which anything would be skipped"},
+    {"no-source", NULL, "do not keep the original file"},
+    {0},
+};
+
+const struct command import_command = {
+    .name = "import",
+    .arguments = "[PATH...]",
+    .summary = "add profiles to the warehouse",
+    .details = "Each file becomes a run, whole or not at all. A PATH may be a directory, which is read in "
+               "name order, or - for standard input. "
+               "The format is recognised by content, also inside gzip or zstd.\n"
+               "Running the same import again adds nothing. If one file of several is bad, the others go in "
+               "and the exit status is 2.",
+    .examples = "profdb import cpu.pb.gz --benchmark server --commit 4f2a9c1 --tag branch=main\n"
+                "profdb import results/ --benchmark '{dir}'\n"
+                "perf script | profdb import - --name before",
+    .options = {options},
+    .run = run_import,
+};

@@ -1,0 +1,194 @@
+#include "cli/import/jobs.h"
+
+#include "schema/support/timestamp.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <sys/stat.h>
+
+struct planner {
+    struct call *call;
+    struct arena *arena;
+    struct run_spec spec;
+    ARRAY(struct origin) origins;
+    ARRAY(bool) were_found;
+};
+
+static bool read_tags(struct planner *p, struct error *err)
+{
+    struct tag *tags = arena_array(p->arena, p->call->options.count + 1, sizeof *tags);
+    p->spec.tags = tags;
+    for (size_t i = 0; tags && i < p->call->options.count; i++) {
+        const struct given_option *given = &p->call->options.items[i];
+        if (strcmp(given->option->name, "tag") != 0)
+            continue;
+        struct tag *tag = &tags[p->spec.tag_count++];
+        if (!span_split(span_of(given->value), "=", &tag->key, &tag->value) || !tag->key.size)
+            return fail(err, "write --tag KEY=VALUE, such as branch=main", "--tag: '%s' is not a tag",
+                        given->value);
+    }
+    return tags || fail_memory(err);
+}
+
+static bool read_time(struct planner *p, struct error *err)
+{
+    const char *text = call_option(p->call, "time");
+    enum date_order order = call_option_is(p->call, "date-order", "dmy")   ? DATE_ORDER_DMY
+                            : call_option_is(p->call, "date-order", "mdy") ? DATE_ORDER_MDY
+                                                                           : DATE_ORDER_UNKNOWN;
+    struct timestamp time;
+    char stored[TIMESTAMP_SIZE];
+    if (!text)
+        return true;
+    if (!timestamp_parse(span_of(text), order, &time, err))
+        return fail(err, err->hint, "--time: %s", err->message);
+    return (p->spec.taken_at = arena_copy(p->arena, span_of(timestamp_format(time.seconds, stored)))) ||
+           fail_memory(err);
+}
+
+static bool read_spec(struct planner *p, struct error *err)
+{
+    static const char *const names[] = {"benchmark", "name", "commit"};
+    const char *iterations = call_option(p->call, "iterations");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (call_flag(p->call, names[i]) && !*call_option(p->call, names[i]))
+            return fail(err, "give it a value, or leave it out; is a variable unset?", "--%s is empty",
+                        names[i]);
+    p->spec =
+        (struct run_spec){call_flag(p->call, "benchmark") ? call_option(p->call, "benchmark") : "default",
+                          call_option(p->call, "name"), .commit = call_option(p->call, "commit")};
+    if (iterations && !(value_parse_number(span_of(iterations), &p->spec.iterations) &&
+                        value_as_real(p->spec.iterations) > 0))
+        return fail(err, "write a number above 0, with no separators", "--iterations: '%s' does not fit",
+                    iterations);
+    return read_time(p, err) && read_tags(p, err);
+}
+
+static bool add_origin(struct planner *p, struct origin origin, bool was_found, struct error *err)
+{
+    return ((origin.name = arena_copy(p->arena, span_of(origin.name))) && array_add(&p->origins, origin) &&
+            array_add(&p->were_found, was_found)) ||
+           fail_memory(err);
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* What cannot be looked at is listed all the same, so that reading it reports why. */
+static bool add_directory(struct planner *p, const char *path, struct error *err)
+{
+    struct span trimmed = span_of(path);
+    while (trimmed.size > 1 && span_chop(&trimmed, "/"))
+        continue;
+    char *roots[] = {arena_copy(p->arena, trimmed), NULL};
+    FTS *walk = roots[0] ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries) : NULL;
+    size_t before = p->origins.count;
+    bool ok = walk || fail_memory(err);
+    for (FTSENT *entry; ok && (errno = 0, entry = fts_read(walk));) {
+        int kind = entry->fts_info;
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (kind == FTS_F || kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
+            ok = add_origin(p, origin_of_path(entry->fts_path), true, err);
+    }
+    if (ok && errno)
+        ok = fail_at(err, where_file(path), "check the directory", "%s", strerror(errno));
+    if (ok && p->origins.count == before)
+        console_say(p->call->console, "skipped %s: the directory has no files", path);
+    if (walk)
+        fts_close(walk);
+    return ok;
+}
+
+static bool add_path(struct planner *p, const char *path, struct error *err)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0)
+        return add_origin(p, (struct origin){"stdin", fileno(p->call->console->in)}, false, err);
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode)
+               ? add_directory(p, path, err)
+               : add_origin(p, origin_of_path(path), false, err);
+}
+
+/* The file's name without its suffixes: all that follow a dot and are not just digits, as in "app-1.2.pb.gz".
+ */
+static struct span stem_of(struct span path)
+{
+    struct span stem = span_base_name(path), before, suffix;
+    while (span_split_last(stem, ".", &before, &suffix) && before.size && suffix.size &&
+           !is_digit(suffix.data[0]))
+        stem = before;
+    return stem;
+}
+
+static void add_directory_name(struct buffer *out, const char *path)
+{
+    struct span directory = span_of("."), name;
+    span_split_last(span_of(path), "/", &directory, &name);
+    name = span_base_name(directory);
+    if (name.size && !span_is(name, ".") && !span_is(name, "..")) {
+        buffer_add(out, name);
+        return;
+    }
+    char *relative = strndup(directory.data, directory.size),
+         *real = relative ? realpath(relative, NULL) : NULL;
+    out->failed |= !relative;
+    buffer_add(out, span_base_name(span_of(real)));
+    free(real);
+    free(relative);
+}
+
+/* Fills in {stem} and {dir}. */
+static bool expand(struct planner *p, const char **text, const char *path)
+{
+    struct buffer made = {0};
+    if (!*text)
+        return true;
+    for (struct span rest = span_of(*text); rest.size;) {
+        if (span_skip(&rest, "{stem}")) {
+            buffer_add(&made, stem_of(span_of(path)));
+        } else if (span_skip(&rest, "{dir}")) {
+            add_directory_name(&made, path);
+        } else {
+            buffer_add_char(&made, rest.data[0]);
+            rest = span_tail(rest, 1);
+        }
+    }
+    *text = made.failed ? NULL : arena_copy(p->arena, buffer_span(&made));
+    buffer_free(&made);
+    return *text != NULL;
+}
+
+static bool add_jobs(struct planner *p, struct jobs *out)
+{
+    struct origin *origins = arena_array(p->arena, p->origins.count + 1, sizeof *origins);
+    size_t step = call_flag(p->call, "combine") ? p->origins.count : 1;
+    bool ok = origins != NULL;
+    for (size_t i = 0; ok && i < p->origins.count; i += step) {
+        struct job job = {origins + i, step, true, p->spec};
+        for (size_t j = i; j < i + step; j++) {
+            origins[j] = p->origins.items[j];
+            job.were_found &= p->were_found.items[j];
+        }
+        ok = expand(p, &job.spec.benchmark, origins[i].name) && expand(p, &job.spec.name, origins[i].name) &&
+             array_add(&out->list, job);
+    }
+    return ok;
+}
+
+bool jobs_plan(struct call *call, struct jobs *out, struct error *err)
+{
+    struct planner p = {call, &call->query.arena};
+    bool ok =
+        read_spec(&p, err) &&
+        (call->arguments.count ||
+         fail(err, "write 'profdb import PATH...', such as: profdb import cpu.pb.gz", "import needs PATH"));
+    for (size_t i = 0; ok && i < call->arguments.count; i++)
+        ok = add_path(&p, call->arguments.items[i], err);
+    ok = ok && (add_jobs(&p, out) || fail_memory(err));
+    free(p.origins.items);
+    free(p.were_found.items);
+    return ok;
+}

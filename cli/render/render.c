@@ -1,0 +1,24 @@
+#include "cli/render/render.h"
+
+#pragma weak text_renderer
+#pragma weak markdown_renderer
+#pragma weak html_renderer
+
+const struct renderer *renderer_named(struct span name)
+{
+    static const struct renderer *const renderers[] = {&text_renderer, &csv_renderer,      &tsv_renderer,
+                                                       &json_renderer, &markdown_renderer, &html_renderer};
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+        if (renderers[i] && span_is(name, renderers[i]->name))
+            return renderers[i];
+    return &tsv_renderer;
+}
+
+bool render_flush(struct buffer *text, FILE *out, struct error *err)
+{
+    if (text->failed)
+        return fail_memory(err);
+    fwrite(buffer_span(text).data, 1, text->size, out);
+    text->size = 0;
+    return true;
+}

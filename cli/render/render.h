@@ -1,0 +1,28 @@
+/* Renderers, which show any report and never query. Whoever opened the stream checks it for write errors. */
+#ifndef CLI_RENDER_RENDER_H
+#define CLI_RENDER_RENDER_H
+
+#include "cli/console.h"
+#include "query/table/table.h"
+
+struct render_options {
+    struct screen screen;
+    bool is_raw; /* CSV and TSV do not guard formulas. */
+};
+
+struct renderer {
+    const char *name;
+    bool is_for_people;
+    bool (*write)(struct table *table, const struct render_options *options, FILE *out, struct error *err);
+};
+
+extern const struct renderer text_renderer, csv_renderer, tsv_renderer, json_renderer, markdown_renderer,
+    html_renderer;
+
+/* NULL if there is none. */
+const struct renderer *renderer_named(struct span name);
+
+/* Writes the buffer's text and empties it. False if memory had run out. */
+bool render_flush(struct buffer *text, FILE *out, struct error *err);
+
+#endif
