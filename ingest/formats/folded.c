@@ -1,6 +1,7 @@
 /* Folded stacks, the input of flamegraph.pl: "main;parse;read 12", one stack to a line, root first. */
 #include "ingest/reader.h"
 
+#include "ingest/formats/csv/csv.h"
 #include "schema/support/array.h"
 #include "schema/support/interner.h"
 
@@ -47,7 +48,7 @@ static bool chop_number(struct span *text, struct span *number)
 static int folded_bid(struct span head)
 {
     size_t lines = 0, usable = 0, with_frames = 0;
-    if (head.size && memchr(head.data, 0, head.size))
+    if ((head.size && memchr(head.data, 0, head.size)) || csv_is_profile(head))
         return BID_NONE;
     for (struct span line, number; lines < 200 && span_next_line(&head, &line);) {
         if (is_comment(line = span_trim_right(line)))
