@@ -41,12 +41,15 @@ static bool find_columns(struct reading *r)
     r->clock = date != NO_COLUMN ? time : NO_COLUMN;
     struct where header = {sheet->file, sheet->header_line, -1};
     if (r->path == NO_COLUMN)
-        return fail_at(r->err, header, "put each profile's file in a column called 'path'", "there is no 'path' column");
+        return fail_at(r->err, header, "put each profile's file in a column called 'path'",
+                       "there is no 'path' column");
     for (size_t i = 0; i < sheet->columns.count; i++)
         if (span_contains(sheet->columns.items[i].key, "="))
-            return fail_at(r->err, header, "rename the column", "'%.*s' cannot name a tag, because of its '='",
+            return fail_at(r->err, header, "rename the column",
+                           "'%.*s' cannot name a tag, because of its '='",
                            SPAN_SHOWN(sheet->columns.items[i].title));
-    return sheet->rows.count || fail_at(r->err, header, "add a row for each profile", "no row follows the header");
+    return sheet->rows.count ||
+           fail_at(r->err, header, "add a row for each profile", "no row follows the header");
 }
 
 static struct span time_text(struct reading *r, size_t row)
@@ -106,7 +109,8 @@ static bool read_path(struct reading *r, size_t row, struct manifest_entry *entr
     struct span written = cell_at(r, row, r->path);
     struct stat status;
     if (!written.size)
-        return sheet_fail(&r->sheet, row, r->path, r->err, "name a profile in each row", "the path is missing");
+        return sheet_fail(&r->sheet, row, r->path, r->err, "name a profile in each row",
+                          "the path is missing");
     struct span directory = written.data[0] == '/' ? span_of("") : r->directory;
     char *path = arena_format(&r->manifest->arena, "%.*s%.*s", (int)directory.size, directory.data,
                               (int)written.size, written.data);
@@ -118,8 +122,8 @@ static bool read_path(struct reading *r, size_t row, struct manifest_entry *entr
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return sheet_fail(&r->sheet, row, r->path, r->err, "a path is absolute, or relative to the manifest",
                           "%.200s: %s", path, strerror(errno));
-    return !S_ISDIR(status.st_mode) ||
-           sheet_fail(&r->sheet, row, r->path, r->err, "give each profile a row", "%.200s is a directory", path);
+    return !S_ISDIR(status.st_mode) || sheet_fail(&r->sheet, row, r->path, r->err, "give each profile a row",
+                                                  "%.200s is a directory", path);
 }
 
 static bool read_text(struct reading *r, size_t row, size_t column, const char **out)
@@ -139,7 +143,8 @@ static bool check_commit(struct reading *r, size_t row)
 {
     struct span commit = cell_at(r, row, r->commit);
     return !(span_contains(commit, "E+") && cell_decimals(commit)) ||
-           sheet_fail(&r->sheet, row, r->commit, r->err, "format the column as text, and enter the commit again",
+           sheet_fail(&r->sheet, row, r->commit, r->err,
+                      "format the column as text, and enter the commit again",
                       "'%.*s' is a commit that a spreadsheet took for a number", SPAN_SHOWN(commit));
 }
 
@@ -152,8 +157,8 @@ static bool read_tags(struct reading *r, size_t row, struct manifest_entry *entr
     for (size_t i = 0; i < count; i++) {
         struct span key = r->sheet.columns.items[i].key;
         const char *value = NULL;
-        if (!key.size || i == r->path || i == r->benchmark || i == r->name || i == r->commit || i == r->time ||
-            i == r->clock)
+        if (!key.size || i == r->path || i == r->benchmark || i == r->name || i == r->commit ||
+            i == r->time || i == r->clock)
             continue;
         if (!read_text(r, row, i, &value))
             return false;
@@ -182,7 +187,8 @@ bool manifest_read(struct manifest *manifest, const char *path, const char *enco
                    struct error *err)
 {
     static const char *const keys[] = {PATH_KEYS, TIME_KEYS, COMMIT_KEYS, "benchmark", "name", "date", NULL};
-    static const struct sheet_kind kind = {keys, 1, "start with a header such as: path,benchmark,name,time,commit"};
+    static const struct sheet_kind kind = {keys, 1,
+                                           "start with a header such as: path,benchmark,name,time,commit"};
     const char *slash = strrchr(path, '/');
     struct reading r = {manifest, err, .directory = {path, slash ? (size_t)(slash - path) + 1 : 0}, order};
     bool is_piped = strcmp(path, "-") == 0;

@@ -91,7 +91,8 @@ static bool read_memory(struct rprof *r, struct span *rest)
     for (size_t i = 0; i < COUNT_OF(bytes); i++) {
         struct span digits;
         if (!span_split(*rest, ":", &digits, rest) || !span_is_digits(digits))
-            return fail_at(r->err, input_where(r->in), DAMAGED, "expected four memory figures, as in :1:2:3:4:");
+            return fail_at(r->err, input_where(r->in), DAMAGED,
+                           "expected four memory figures, as in :1:2:3:4:");
         if (!span_integer(digits, &number) || __builtin_mul_overflow(number, bytes[i], &number) ||
             __builtin_add_overflow(heap, number, &heap))
             return fail_at(r->err, input_where(r->in), DAMAGED, "the heap's size does not fit in 64 bits");
@@ -188,7 +189,8 @@ static bool read_frames(struct rprof *r, struct span rest)
         return false;
     while ((rest = span_trim_left(rest)).size) {
         if (take_reference(&rest, &file, &line))
-            r->next = (struct frame){0, line <= UINT32_MAX ? (uint32_t)line : 0, map_get(&r->files, (uint64_t)file)};
+            r->next = (struct frame){0, line <= UINT32_MAX ? (uint32_t)line : 0,
+                                     map_get(&r->files, (uint64_t)file)};
         else if (!span_skip(&rest, "\""))
             return fail_at(r->err, input_where(r->in), DAMAGED, "expected a quoted name, not '%.*s'",
                            SPAN_SHOWN(rest));
@@ -210,8 +212,8 @@ static bool read_line(struct rprof *r, struct span line)
     if (!r->is_in_name && !span_trim(line).size)
         return true;
     if (r->interval < 0)
-        return fail_at(r->err, input_where(r->in), "the first line of Rprof's output ends in sample.interval=N",
-                       "the header is missing");
+        return fail_at(r->err, input_where(r->in),
+                       "the first line of Rprof's output ends in sample.interval=N", "the header is missing");
     if (!input_line_ended(r->in)) {
         drop_unfinished(r); /* It is the root end that is lost, so the stack would be wrong. */
         return true;

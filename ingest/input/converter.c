@@ -90,8 +90,8 @@ static int spawn(struct conversion *c, int output)
         return failure;
     failure = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     failure = failure ? failure : posix_spawn_file_actions_adddup2(&actions, c->messages, STDERR_FILENO);
-    failure =
-        failure ? failure : posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    failure = failure ? failure
+                      : posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     failure = failure ? failure : posix_spawnp(&c->child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -109,8 +109,9 @@ static bool start(struct conversion *c, struct error *err)
     }
     if (!failure)
         return true;
-    error_set(err, where_file(c->name), NULL, "reading this file takes the program '%s', which cannot be started: %s",
-              c->converter->words[0], strerror(failure));
+    error_set(err, where_file(c->name), NULL,
+              "reading this file takes the program '%s', which cannot be started: %s", c->converter->words[0],
+              strerror(failure));
     return hint_command(c, err);
 }
 
@@ -142,7 +143,8 @@ bool convert(const struct converter *converter, struct input *in,
     struct conversion c = {converter, input_where(in).file, .output = -1, .messages = -1};
     const char *name = arena_format(&c.arena, "%s (as %s prints it)", c.name, converter->words[0]);
     bool has_started = (name || fail_memory(err)) && make_copy(&c, in, err) && start(&c, err);
-    struct input *printed = has_started ? input_open((struct origin){name, c.output}, NULL, false, err) : NULL;
+    struct input *printed =
+        has_started ? input_open((struct origin){name, c.output}, NULL, false, err) : NULL;
     /* The program has opened the copy by the time it prints, so an interrupt from here on leaves nothing. */
     remove_copy(&c);
     bool ok = printed && read(printed, context, err);

@@ -45,9 +45,9 @@ static size_t copy_digits(struct span *rest, struct plain *out)
 
 static bool skip_group_mark(struct span *rest, enum decimal mark)
 {
-    return span_skip(rest, mark == DECIMAL_POINT ? "," : ".") || span_skip(rest, " ") || span_skip(rest, "'") ||
-           span_skip(rest, NO_BREAK_SPACE) || span_skip(rest, NARROW_SPACE) || span_skip(rest, "\xe2\x80\x89") ||
-           span_skip(rest, "\xe2\x80\x99");
+    return span_skip(rest, mark == DECIMAL_POINT ? "," : ".") || span_skip(rest, " ") ||
+           span_skip(rest, "'") || span_skip(rest, NO_BREAK_SPACE) || span_skip(rest, NARROW_SPACE) ||
+           span_skip(rest, "\xe2\x80\x89") || span_skip(rest, "\xe2\x80\x99");
 }
 
 /* Groups have three digits, but in India all except the last have two. */

@@ -17,14 +17,14 @@ struct number_column numbers_survey(const struct sheet *sheet, size_t column)
     return found;
 }
 
-bool numbers_settle(struct number_column *columns, size_t count, const char *option,
-                    struct error *err)
+bool numbers_settle(struct number_column *columns, size_t count, const char *option, struct error *err)
 {
     enum decimal given = span_is_caseless(span_of(option), "point")   ? DECIMAL_POINT
                          : span_is_caseless(span_of(option), "comma") ? DECIMAL_COMMA
                                                                       : DECIMAL_UNKNOWN;
     if (option && !given)
-        return fail(err, "write --decimal point or --decimal comma", "--decimal: '%s' is not a decimal mark", option);
+        return fail(err, "write --decimal point or --decimal comma", "--decimal: '%s' is not a decimal mark",
+                    option);
     enum decimal seen = DECIMAL_UNKNOWN;
     for (size_t i = 0; i < count; i++)
         seen |= columns[i].mark;
@@ -33,20 +33,22 @@ bool numbers_settle(struct number_column *columns, size_t count, const char *opt
     return true;
 }
 
-bool numbers_read(const struct sheet *sheet, const struct number_column *column, size_t row, struct value *out,
-                  struct error *err)
+bool numbers_read(const struct sheet *sheet, const struct number_column *column, size_t row,
+                  struct value *out, struct error *err)
 {
     struct span cell = sheet_cell(sheet, row, column->column);
     enum decimal marks = cell_decimals(cell), mark = column->mark;
     *out = value_null();
     if (!marks)
         return cell_is_missing(cell) ||
-               sheet_fail(sheet, row, column->column, err,
-                          "write a plain number or leave it empty; a unit goes in the title, as in 'time (ms)'",
-                          "'%.*s' is not a number", SPAN_SHOWN(cell));
+               sheet_fail(
+                   sheet, row, column->column, err,
+                   "write a plain number or leave it empty; a unit goes in the title, as in 'time (ms)'",
+                   "'%.*s' is not a number", SPAN_SHOWN(cell));
     /* Between commas, 1.234 is what every program writes; where commas are decimal, ';' is the separator. */
     if (!mark && (span_contains(cell, ",") || (span_contains(cell, ".") && sheet->separator != ',')))
-        return sheet_fail(sheet, row, column->column, err, "say which with --decimal point or --decimal comma",
+        return sheet_fail(sheet, row, column->column, err,
+                          "say which with --decimal point or --decimal comma",
                           "'%.*s' may have a decimal mark or a thousands separator", SPAN_SHOWN(cell));
     mark = mark ? mark : DECIMAL_POINT;
     if (!(marks & mark))
@@ -57,6 +59,7 @@ bool numbers_read(const struct sheet *sheet, const struct number_column *column,
     if (column->is_percent && !span_ends(cell_trim(cell), "%") && !span_is(cell, "0"))
         return sheet_fail(sheet, row, column->column, err, "give all the cells of the column one format",
                           "'%.*s' stands among percentages", SPAN_SHOWN(cell));
-    return cell_number(cell, mark, out) || sheet_fail(sheet, row, column->column, err, "record it in a coarser unit",
-                                                      "%.*s does not fit in 64 bits", SPAN_SHOWN(cell));
+    return cell_number(cell, mark, out) ||
+           sheet_fail(sheet, row, column->column, err, "record it in a coarser unit",
+                      "%.*s does not fit in 64 bits", SPAN_SHOWN(cell));
 }

@@ -17,11 +17,10 @@ struct number_column numbers_survey(const struct sheet *sheet, size_t column);
 
 /* Settles the mark of each column: it is `option` ("point", "comma" or NULL), else the column's own, else
  * that on which the other columns agree. */
-bool numbers_settle(struct number_column *columns, size_t count, const char *option,
-                    struct error *err);
+bool numbers_settle(struct number_column *columns, size_t count, const char *option, struct error *err);
 
 /* NULL for a missing value. Fails for a text, and for a number whose mark matters but is not settled. */
-bool numbers_read(const struct sheet *sheet, const struct number_column *column, size_t row, struct value *out,
-                  struct error *err);
+bool numbers_read(const struct sheet *sheet, const struct number_column *column, size_t row,
+                  struct value *out, struct error *err);
 
 #endif

@@ -21,7 +21,8 @@ struct splitter {
 
 static struct span unguarded(struct span cell)
 {
-    bool is_guarded = cell.size > 1 && cell.data[0] == '\'' && cell.data[1] && strchr("=+-@\t\r'", cell.data[1]);
+    bool is_guarded =
+        cell.size > 1 && cell.data[0] == '\'' && cell.data[1] && strchr("=+-@\t\r'", cell.data[1]);
     return span_tail(cell, is_guarded);
 }
 
@@ -79,7 +80,8 @@ static bool make_key(struct arena *arena, struct span title, struct span *out)
     size_t size = 0;
     for (struct span rest = title; key && rest.size;) {
         char c = rest.data[0];
-        bool is_gap = span_skip(&rest, "\xc2\xa0") || (rest = span_tail(rest, 1), is_blank(c) || c == '-' || c == '_');
+        bool is_gap =
+            span_skip(&rest, "\xc2\xa0") || (rest = span_tail(rest, 1), is_blank(c) || c == '-' || c == '_');
         if (!is_gap)
             key[size++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
         else if (size && key[size - 1] != '_')
@@ -170,8 +172,9 @@ static bool check_titles(const struct sheet *sheet, struct error *err)
     for (size_t i = 0; ok && i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.items[i];
         if (column->key.size && interner_find(&titles, column->key))
-            ok = fail_at(err, ((struct where){sheet->file, sheet->header_line, -1}), "rename or remove one of them",
-                         "two columns are called '%.*s'", SPAN_SHOWN(column->title));
+            ok = fail_at(err, ((struct where){sheet->file, sheet->header_line, -1}),
+                         "rename or remove one of them", "two columns are called '%.*s'",
+                         SPAN_SHOWN(column->title));
         else
             ok = interner_add(&titles, column->key) || fail_memory(err);
     }
@@ -214,8 +217,8 @@ static bool split_from(struct splitter *s, struct input *in, int64_t first_line,
             return false;
     }
     return !input_failed(in, err) &&
-           (!s->is_in_row ||
-            fail_at(err, ((struct where){s->sheet->file, s->row.line, -1}), QUOTING, "a quote is not closed"));
+           (!s->is_in_row || fail_at(err, ((struct where){s->sheet->file, s->row.line, -1}), QUOTING,
+                                     "a quote is not closed"));
 }
 
 static bool fail_headless(struct input *in, const struct sheet_kind *kind, struct error *err)
@@ -237,8 +240,8 @@ bool sheet_read(struct sheet *sheet, struct input *in, const struct sheet_kind *
     bool ok = split_from(&s, in, start.header_line, err);
     csv_free(&s.parser);
     sheet_free(&start);
-    return ok && ((sheet->rows.count && take_header(sheet, 0)) || fail_memory(err)) && check_titles(sheet, err) &&
-           check_rows(sheet, err);
+    return ok && ((sheet->rows.count && take_header(sheet, 0)) || fail_memory(err)) &&
+           check_titles(sheet, err) && check_rows(sheet, err);
 }
 
 void sheet_free(struct sheet *sheet)
@@ -261,7 +264,7 @@ size_t sheet_find(const struct sheet *sheet, const char *const *keys)
 
 bool sheet_locate(const struct sheet *sheet, size_t row, size_t column, struct error *err)
 {
-    error_set(err, (struct where){sheet->file, sheet->rows.items[row].line, -1}, err->hint, "column '%.*s': %s",
-              SPAN_SHOWN(sheet->columns.items[column].title), err->message);
+    error_set(err, (struct where){sheet->file, sheet->rows.items[row].line, -1}, err->hint,
+              "column '%.*s': %s", SPAN_SHOWN(sheet->columns.items[column].title), err->message);
     return false;
 }

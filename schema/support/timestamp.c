@@ -113,8 +113,9 @@ static bool read_number(struct span *rest, struct parts *p)
 /* Names of zones other than UTC are refused: "CST" alone has three meanings. */
 static bool read_word(struct span *rest, struct parts *p)
 {
-    static const char *const months[] = {"January", "February", "March",     "April",   "May",      "June",
-                                         "July",    "August",   "September", "October", "November", "December"};
+    static const char *const months[] = {"January",   "February", "March",    "April",
+                                         "May",       "June",     "July",     "August",
+                                         "September", "October",  "November", "December"};
     static const char *const days[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                        "Friday", "Saturday", "Sunday"};
     static const char *const fillers[] = {"T", "Z", "UTC", "GMT", "at", "of", "st", "nd", "rd", "th"};

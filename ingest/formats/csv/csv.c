@@ -8,16 +8,19 @@ static const char *const shape_keys[] = {FUNCTION_KEYS, STACK_KEYS, NULL};
 static const struct sheet_kind profile_sheet = {
     shape_keys, 2, "start with a header that has a 'function' or 'stack' column, and one for each metric"};
 
-/* Folded text such as "path;open 12" passes for a header, but has no cell that is a number. */
+/* Folded text such as "path;open 12" passes for a header, but the next line does not end in a lone number. */
 static bool has_figures(const struct sheet *sheet)
 {
+    size_t last = sheet->columns.count - 1;
+    struct span title = sheet->columns.items[last].title;
+    if (is_digit(title.data[title.size - 1]))
+        return sheet->rows.count && sheet->rows.items[0].count == last + 1 &&
+               cell_decimals(sheet_cell(sheet, 0, last));
     for (size_t row = 0; row < sheet->rows.count; row++)
-        for (size_t column = 0; column < sheet->columns.count; column++)
+        for (size_t column = 0; column <= last; column++)
             if (cell_decimals(sheet_cell(sheet, row, column)))
                 return true;
-    struct span title = sheet->columns.items[sheet->columns.count - 1].title;
-    return !is_digit(title.data[title.size - 1]) &&
-           (!sheet->rows.count || sheet->rows.items[0].count == sheet->columns.count);
+    return !sheet->rows.count || sheet->rows.items[0].count == sheet->columns.count;
 }
 
 bool csv_is_profile(struct span head)
@@ -66,7 +69,8 @@ static bool read_rows(struct cost_table *t)
         if (!cost_table_has_costs(t, row)) {
             builder_skip(t->out, "rows with no value");
         } else if (has_stacks || !sheet_cell(&t->sheet, row, t->function).size) {
-            ok = cost_table_add(t, row, make_stack(t->out, sheet_cell(&t->sheet, row, t->stack), is_padded), 0);
+            ok = cost_table_add(t, row, make_stack(t->out, sheet_cell(&t->sheet, row, t->stack), is_padded),
+                                0);
         } else {
             struct frame frame = {cost_table_function(t, row)};
             ok = cost_table_add(t, row, builder_stack(t->out, &frame, 1), frame.function);

@@ -28,13 +28,15 @@ static bool is_total(struct span key)
 
 static bool may_hold_costs(const struct cost_table *t, size_t column)
 {
-    const size_t taken[] = {t->id, t->parent, t->function, t->stack, t->file, t->module, t->thread, t->metric};
+    const size_t taken[] = {t->id,   t->parent, t->function, t->stack,
+                            t->file, t->module, t->thread,   t->metric};
     struct span key = t->sheet.columns.items[column].key;
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         if (column == taken[i])
             return false;
     return !is_total(key) && !span_ends(key, "_id") && !span_starts(key, "unnamed:") &&
-           !is_one_of(key, "", "#", "index", "id", "pid", "tid", "rank", "level", "depth", "line", "path", "commit");
+           !is_one_of(key, "", "#", "index", "id", "pid", "tid", "rank", "level", "depth", "line", "path",
+                      "commit");
 }
 
 static bool is_time_unit(struct span unit)
@@ -74,13 +76,15 @@ static bool find_costs(struct cost_table *t)
             builder_skip(t->out, "columns with more texts than numbers");
     }
     if (!t->costs.count)
-        return fail_at(t->err, ((struct where){sheet->file, sheet->header_line, -1}),
-                       "add a column of self costs, such as 'samples' or 'time (ms)'; ids and totals do not count",
-                       "no column holds costs");
+        return fail_at(
+            t->err, ((struct where){sheet->file, sheet->header_line, -1}),
+            "add a column of self costs, such as 'samples' or 'time (ms)'; ids and totals do not count",
+            "no column holds costs");
     if (!array_extend(&t->metrics, t->costs.count))
         return fail_memory(t->err);
     size_t total = sheet_column(sheet, "total");
-    struct number_column totals = total == NO_COLUMN ? (struct number_column){0} : numbers_survey(sheet, total);
+    struct number_column totals =
+        total == NO_COLUMN ? (struct number_column){0} : numbers_survey(sheet, total);
     t->has_totals = totals.numbers && !totals.texts && !totals.is_percent;
     return !t->has_totals || array_add(&t->costs, totals) || fail_memory(t->err);
 }
@@ -116,8 +120,10 @@ static void choose_kind(const struct cost_table *t, struct metric_spec *spec)
 /* Capitals in a header mean nothing, unless it is otherwise in lower case, as in "stack,Ir". */
 static bool fold_case(struct cost_table *t, struct span *name)
 {
-    const struct sheet_column *shape = &t->sheet.columns.items[t->function != NO_COLUMN ? t->function : t->stack];
-    if (span_equal(shape->title, shape->key) && !is_one_of(*name, "samples", "time", "self", "calls", "count"))
+    const struct sheet_column *shape =
+        &t->sheet.columns.items[t->function != NO_COLUMN ? t->function : t->stack];
+    if (span_equal(shape->title, shape->key) &&
+        !is_one_of(*name, "samples", "time", "self", "calls", "count"))
         return true;
     char *lower = arena_copy(&t->sheet.arena, *name);
     for (size_t i = 0; lower && i < name->size; i++)
@@ -142,10 +148,12 @@ static uint32_t row_metric(struct cost_table *t, size_t row)
 static bool is_side_figure(const struct cost_table *t, size_t index)
 {
     const struct number_column *costs = &t->costs.items[index];
-    return costs->is_percent || is_one_of(t->sheet.columns.items[costs->column].key, "calls", "ncalls", "visits");
+    return costs->is_percent ||
+           is_one_of(t->sheet.columns.items[costs->column].key, "calls", "ncalls", "visits");
 }
 
-/* The default is the first that is declared, so shares and numbers of calls come last. --value names the first. */
+/* The default is the first that is declared, so shares and numbers of calls come last. --value names the
+ * first. */
 static bool declare_metrics(struct cost_table *t, bool are_side_figures, struct span *own_name)
 {
     for (size_t i = 0; i < t->metrics.count; i++) {
@@ -164,7 +172,8 @@ static bool declare_metrics(struct cost_table *t, bool are_side_figures, struct 
         for (size_t other = 0; other < t->metrics.count && !builder_failed(t->out); other++)
             if (other != i && t->metrics.items[other] == t->metrics.items[i])
                 return fail_at(t->err, ((struct where){t->sheet.file, t->sheet.header_line, -1}),
-                               "rename or remove one of them", "two columns are called '%.*s'", SPAN_SHOWN(spec.name));
+                               "rename or remove one of them", "two columns are called '%.*s'",
+                               SPAN_SHOWN(spec.name));
     }
     return true;
 }
@@ -214,7 +223,8 @@ bool cost_table_start(struct cost_table *t)
     t->metric = sheet_column(sheet, "self") == NO_COLUMN ? NO_COLUMN : sheet_column(sheet, "metric");
     t->unit = sheet_column(sheet, "unit");
     t->total_kind = sheet_column(sheet, "total_kind");
-    if (!find_costs(t) || !numbers_settle(t->costs.items, t->costs.count, builder_options(t->out)->decimal, t->err))
+    if (!find_costs(t) ||
+        !numbers_settle(t->costs.items, t->costs.count, builder_options(t->out)->decimal, t->err))
         return false;
     if (t->metric != NO_COLUMN && sheet->rows.count)
         row_metric(t, 0);
@@ -232,7 +242,8 @@ bool cost_table_has_costs(const struct cost_table *t, size_t row)
 uint32_t cost_table_function(struct cost_table *t, size_t row)
 {
     const struct sheet *sheet = &t->sheet;
-    struct function_spec spec = {sheet_cell(sheet, row, t->function), cell_trim(sheet_cell(sheet, row, t->file)),
+    struct function_spec spec = {sheet_cell(sheet, row, t->function),
+                                 cell_trim(sheet_cell(sheet, row, t->file)),
                                  cell_trim(sheet_cell(sheet, row, t->module))};
     cell_integer(sheet_cell(sheet, row, t->line), &spec.line);
     return builder_function(t->out, spec);
@@ -245,8 +256,9 @@ static bool find_thread(struct cost_table *t, size_t row, uint32_t *out)
         return true;
     uint32_t number = interner_add(&t->thread_names, name);
     bool is_id = span_is_digits(name);
-    if (!number || (number > t->threads.count &&
-                    !array_add(&t->threads, builder_thread(t->out, is_id ? none : name, is_id ? name : none))))
+    if (!number ||
+        (number > t->threads.count &&
+         !array_add(&t->threads, builder_thread(t->out, is_id ? none : name, is_id ? name : none))))
         return fail_memory(t->err);
     *out = t->threads.items[number - 1];
     return true;

@@ -72,8 +72,9 @@ static bool check_parent(struct tree *tree, uint32_t id)
         return true;
     if (!span_is(parent, "0") && !span_is(parent, "-1")) {
         if (id != tree->row_ids.items[0])
-            return sheet_fail(&t->sheet, node->row, t->parent, t->err, "add that row, or leave the cell empty for a root",
-                              "no row has the id '%.*s'", SPAN_SHOWN(parent));
+            return sheet_fail(&t->sheet, node->row, t->parent, t->err,
+                              "add that row, or leave the cell empty for a root", "no row has the id '%.*s'",
+                              SPAN_SHOWN(parent));
         builder_warn(t->out, "first rows whose parent is not in the file");
     }
     node->parent = 0;

@@ -103,8 +103,8 @@ static void read_untimed_fields(struct span text, struct perf_header *out)
         /* perf pads a period to 10 columns and a thread to fewer, which tells "pool 2  3239" from them. */
         enum { PERIOD_WIDTH = 10 };
         size_t width = (size_t)(last.data + last.size - before.data) - before.size;
-        bool is_padded_thread = width < PERIOD_WIDTH && span_is_digits(before) && before.size < last.size &&
-                                before.size <= 2;
+        bool is_padded_thread =
+            width < PERIOD_WIDTH && span_is_digits(before) && before.size < last.size && before.size <= 2;
         if (!is_padded_thread) {
             out->period = last;
             text = text_before(text, last);
@@ -173,7 +173,8 @@ bool perf_frame(struct span line, struct perf_frame *out)
     *out = (struct perf_frame){0};
     for (size_t i = 0; i < address.size; i++) {
         char digit = address.data[i];
-        out->address = out->address << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : (digit | 32) - 'a' + 10);
+        out->address =
+            out->address << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : (digit | 32) - 'a' + 10);
     }
     rest = span_tail(line, address.size);
     out->names_module = chop_module(&rest, &out->module);

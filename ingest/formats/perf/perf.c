@@ -93,10 +93,12 @@ static int perf_bid(struct span head)
         return BID_NONE;
     struct layout found = survey(head);
     size_t sure = found.timed_samples + found.events;
-    bool has_chains = (found.chains || found.tabbed_frames) && (sure + found.chains + found.frames) * 2 > found.lines;
-    return has_chains || sure * 2 > found.lines || (found.has_banner && (sure || !found.lines)) ? BID_LIKELY + 20
-           : sure                                                                              ? BID_POSSIBLE - 1
-                                                                                               : BID_NONE;
+    bool has_chains =
+        (found.chains || found.tabbed_frames) && (sure + found.chains + found.frames) * 2 > found.lines;
+    return has_chains || sure * 2 > found.lines || (found.has_banner && (sure || !found.lines))
+               ? BID_LIKELY + 20
+           : sure ? BID_POSSIBLE - 1
+                  : BID_NONE;
 }
 
 static void read_comment(struct perf *p, struct span line)
@@ -241,7 +243,8 @@ static bool read_text(struct input *in, struct builder *out, bool trusts_date, s
     }
     ok = (ok && close_record(&p)) || builder_failed(out);
     if (ok && !p.has_samples && (p.has_skipped || !p.layout.has_banner))
-        ok = fail_at(err, where_file(input_where(in).file), "print them with: perf script --header -i perf.data",
+        ok = fail_at(err, where_file(input_where(in).file),
+                     "print them with: perf script --header -i perf.data",
                      "there are no samples as 'perf script' prints them");
     records_free(&p.records);
     return ok;

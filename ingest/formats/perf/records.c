@@ -92,7 +92,8 @@ bool record_add_frame(struct records *r, struct span line, const struct perf_fra
     struct record_frame made = {frame->address, interner_add(&r->names, frame->symbol),
                                 interner_add(&r->names, frame->module), .is_inlined = frame->is_inlined};
     if (!made.symbol || !made.module ||
-        (frame->names_module && !frame->is_inlined && !find_function(r, &made)) || !array_add(&r->chain, made))
+        (frame->names_module && !frame->is_inlined && !find_function(r, &made)) ||
+        !array_add(&r->chain, made))
         return false;
     if (!line.size)
         return true;

@@ -1,0 +1,164 @@
+#include "tests/support/harness.h"
+
+#define LAST "run_id = (SELECT max(id) FROM runs)"
+#define PATHS "SELECT path, self FROM call_tree WHERE self AND " LAST " ORDER BY metric, path"
+#define FLAT "SELECT function, self, total FROM flat_profile WHERE " LAST " ORDER BY metric, function"
+#define TOTALS                                                                                               \
+    "SELECT name, unit, total, is_default FROM run_metrics JOIN metrics ON id = metric_id WHERE " LAST       \
+    " ORDER BY name"
+#define FIXTURE_PATHS "main|3\nmain;größe|7\nmain;parse|1200\nmain;parse;read|25000\nmain;render<int, 3>|40"
+
+static void a_tree_and_its_stacks_give_the_same_paths(void **state)
+{
+    struct world *w = *state;
+    import_file(w, "fixtures/csv/tree.csv");
+    assert_rows(w, PATHS, FIXTURE_PATHS);
+    assert_rows(w, TOTALS, "samples|count|26250|1");
+    import_file(w, "fixtures/csv/stacks.csv");
+    assert_rows(w, "SELECT path, self FROM call_tree WHERE run_id = 2 AND metric = 'samples' ORDER BY path",
+                FIXTURE_PATHS);
+    assert_rows(w, TOTALS, "samples|count|26250|0\ntime|milliseconds|13125.75|1");
+}
+
+static void a_flat_list_has_only_the_totals_that_it_gives(void **state)
+{
+    struct world *w = *state;
+    import_file(w, "fixtures/csv/flat.csv");
+    assert_rows(
+        w, "SELECT file, self, total, calls FROM flat_profile WHERE function = 'parse' AND metric = 'self'",
+        "parse.c|600.25|13100.25|20");
+    assert_rows(w, TOTALS, "calls|count|4024|0\nself|count|13125.75|1");
+    import_text(w, "function,Ir\nf,2\ng,3\nf,4\n");
+    assert_rows(w, FLAT, "f|6|NULL\ng|3|NULL");
+    assert_rows(w, TOTALS, "Ir|count|9|1");
+}
+
+static void a_data_frame_of_cupybe_is_a_tree(void **state)
+{
+    struct world *w = *state;
+    import_text(w, ",Cnode ID,Full Callpath,Function Name,Parent Cnode ID,Level,Thread ID,time\n"
+                   "0,1,main/f,f,0.0,1,0,2.5\n1,0,main,main,<NA>,0,0,1\n2,1,main/f,f,0.0,1,1,4\n");
+    assert_rows(w, PATHS, "main|1\nmain;f|6.5");
+    assert_rows(w, TOTALS, "time|count|7.5|1");
+    assert_rows(w, "SELECT count(*) FROM threads", "2");
+}
+
+static void rows_may_name_their_metric(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "metric,id,parent_id,function,self,calls\ncpu,5,,a,1,2\ncpu,6,5,b,2,3\nalloc,5,,a,10,"
+                   "2\nalloc,6,5,b,20,3\n");
+    assert_rows(w, TOTALS, "alloc|count|30|0\ncalls|count|5|0\ncpu|count|3|1");
+}
+
+static void files_as_spreadsheets_save_them_read_alike(void **state)
+{
+    static const char *const files[] = {
+        "stack,samples\na;b,1234.5\na,2000000\n",
+        "\xef\xbb\xbf Stack , SAMPLES \r\n\r\na;b, 1234.5\r\n,\r\na,2000000",
+        "Nightly run; by function\n;\nStack;Samples;\n\"a;b\";1.234,5;\na;2.000.000;\n",
+        "sep=,\nstack,samples\na; b,\"1,234.50\"\na,\"20,00,000\"\nstack,samples\n",
+        "stack\tsamples\na;b\t1\xc2\xa0"
+        "234,5\na\t2 000 000\n",
+        "stack|samples\ra;b|1'234.5\ra|2E+06\r",
+        "stack,samples\na;b,1234.5\na,2000000\nc,n/a\nTotal,2001234.5\nExported on Monday\n",
+    };
+    struct world *w = *state;
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        import_text(w, files[i]);
+        assert_rows(w, PATHS, "a|2000000\na;b|1234.5");
+        assert_rows(w, TOTALS, "samples|count|2001234.5|1");
+    }
+}
+
+static void an_ambiguous_number_names_its_cell_and_the_option(void **state)
+{
+    struct world *w = *state;
+    struct span text = span_of("function;time\nf;12\ng;1,234\n");
+    assert_refused(w, text, ":3: column 'time': '1,234' may have");
+    assert_contains(w->err.hint, "--decimal");
+    assert_refused(w, span_of("function;time\ng;1.234\n"), "'1.234' may have");
+    assert_true(try_import(w, text, &(struct read_options){.decimal = "point"}));
+    assert_rows(w, FLAT, "f|12|NULL\ng|1234|NULL");
+    assert_true(try_import(w, text, &(struct read_options){.decimal = "comma"}));
+    assert_rows(w, FLAT, "f|12|NULL\ng|1.234|NULL");
+}
+
+static void other_cells_settle_the_decimal_mark(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "function;calls;time\nf;1.234;0,5\ng;2;1,234\n");
+    assert_rows(w, FLAT, "f|1234|NULL\ng|2|NULL\nf|0.5|NULL\ng|1.234|NULL");
+    assert_refused(w, span_of("function;time\nf;0,5\ng;1.5\n"),
+                   ":3: column 'time': '1.5' is not a number with");
+}
+
+static void the_guard_against_formulas_is_undone(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "stack,samples\n'=a;-b,1\n''c,2\n'd,3\n'+,4\n");
+    assert_rows(w, PATHS, "'c|2\n'd|3\n+|4\n=a;-b|1");
+}
+
+static void a_function_called_total_is_kept(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "function,samples\nf,1\ntotal,5\n");
+    assert_rows(w, FLAT, "f|1|NULL\ntotal|5|NULL");
+}
+
+static void folded_text_is_not_taken_for_a_table(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "path;open 12\npath;404;x 3\n");
+    assert_rows(w, PATHS, "path;404;x|3\npath;open|12");
+}
+
+static void what_would_be_misread_is_refused(void **state)
+{
+    struct world *w = *state;
+    assert_refused(w, span_of("function,time\nf,1\ng,1,5\n"), ":3: the row has 3 cells");
+    assert_refused(w, span_of("function,time\nf,1\ng,#DIV/0!\n"),
+                   ":3: column 'time': '#DIV/0!' is not a number");
+    assert_refused(w, span_of("function,calls,time\nf,1,12 ms\n"), "'12 ms' is not a number");
+    assert_refused(w, span_of("function,time\nf,1\n\"g,2\nh,3\n\"i\",4\n"), ":3: a quote is not closed");
+    assert_refused(w, span_of("function,time,Time\nf,1,2\n"), "two columns are called 'Time'");
+    assert_refused(w, span_of("function,total,level\nf,1,2\n"), "no column holds costs");
+    assert_refused(w, span_of("function,time\nf,9223372036854775808\n"), "64 bits");
+}
+
+static void a_broken_tree_is_refused(void **state)
+{
+    struct world *w = *state;
+    assert_refused(w, span_of("id,parent_id,function,n\n1,,a,1\n2,9,b,1\n"),
+                   ":3: column 'parent_id': no row has the id '9'");
+    assert_refused(w, span_of("id,parent_id,function,n\n1,2,a,1\n2,1,b,1\n"), "its own ancestor");
+    assert_refused(w, span_of("id,parent_id,function,n\n1,,a,1\n1,,b,1\n"), "also the id in line 2");
+}
+
+static void damage_is_explained(void **state)
+{
+    sweep_damage(*state, "fixtures/csv/tree.csv");
+    sweep_damage(*state, "fixtures/csv/stacks.csv");
+    sweep_damage(*state, "fixtures/csv/flat.csv");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_tree_and_its_stacks_give_the_same_paths),
+        TEST(a_flat_list_has_only_the_totals_that_it_gives),
+        TEST(a_data_frame_of_cupybe_is_a_tree),
+        TEST(rows_may_name_their_metric),
+        TEST(files_as_spreadsheets_save_them_read_alike),
+        TEST(an_ambiguous_number_names_its_cell_and_the_option),
+        TEST(other_cells_settle_the_decimal_mark),
+        TEST(the_guard_against_formulas_is_undone),
+        TEST(a_function_called_total_is_kept),
+        TEST(folded_text_is_not_taken_for_a_table),
+        TEST(what_would_be_misread_is_refused),
+        TEST(a_broken_tree_is_refused),
+        TEST(damage_is_explained),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
