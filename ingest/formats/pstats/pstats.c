@@ -50,7 +50,7 @@ static bool starts_like_dump(struct span head)
 {
     if (head.size < 2 || (head.data[0] & 0x7f) != '{')
         return false;
-    char key = head.data[1] & 0x7f;
+    int key = head.data[1] & 0x7f;
     if (key == '0')
         return head.size == 2;
     size_t first = key == '(' ? 6 : 3;
