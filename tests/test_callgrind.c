@@ -239,6 +239,16 @@ static void no_cut_of_a_valgrind_file_passes_for_a_run(void **state)
     sweep_damage(*state, write_file(*state, "xdebug", span_of(XDEBUG TWO_CALLS "cfn=h\ncalls=1 0 0\n8 2\n")));
 }
 
+static void combined_files_add_their_exact_totals_up(void **state)
+{
+    struct world *w = *state;
+    const char *paths[] = {"fixtures/callgrind/calc.callgrind.gz",
+                           "fixtures/callgrind/calc-parts.callgrind.gz"};
+    assert_true(try_import_files(w, paths, 2));
+    assert_rows(w, "SELECT total = 2 * 2029021, total_kind FROM flat_profile WHERE function = 'parse_term'",
+                "1|exact");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +273,7 @@ int main(void)
         TEST(damage_is_refused_with_its_line),
         TEST(other_text_with_an_events_line_is_not_claimed),
         TEST(no_cut_of_a_valgrind_file_passes_for_a_run),
+        TEST(combined_files_add_their_exact_totals_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -152,6 +152,14 @@ static void no_cut_of_a_dump_passes_for_a_run(void **state)
     assert_int_equal(sweep_damage(*state, "fixtures/pstats/report-py27-marshal1.pstats"), 0);
 }
 
+static void combined_dumps_add_their_measured_totals_up(void **state)
+{
+    struct world *w = *state;
+    const char *paths[] = {"fixtures/pstats/report-py311.pstats", "fixtures/pstats/report-py311.pstats"};
+    assert_true(try_import_files(w, paths, 2));
+    assert_rows(w, FIB, "0.001749|0.001749|exact|6386");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +176,7 @@ int main(void)
         TEST(nesting_past_the_limit_is_refused),
         TEST(json_is_not_claimed),
         TEST(no_cut_of_a_dump_passes_for_a_run),
+        TEST(combined_dumps_add_their_measured_totals_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
