@@ -1,5 +1,6 @@
 #include "ingest/read.h"
 
+#include "ingest/input/json.h"
 #include "ingest/profile/building.h"
 
 #include <errno.h>
@@ -15,6 +16,26 @@ struct reading {
     int64_t file_time;
 };
 
+/* Fails if it can tell why no reader knows a file that has JSON in it. */
+static bool check_json(struct input *in, struct error *err)
+{
+    struct span head = input_head(in), before, after;
+    struct where at = input_where(in);
+    if (json_has(head, "snapshot.meta"))
+        return fail_at(err, at, "record one with node --heap-prof",
+                       "this is a heap snapshot, not a heap profile");
+    if (json_has(head, "traceEvents"))
+        return fail_at(err, at, "record with node --cpu-prof, or open it in speedscope and export it",
+                       "this is a trace of events, not a profile");
+    if (span_starts(span_trim_left(head), "{"))
+        return json_check(in, err);
+    if (span_split(head, "\n{", &before, &after) &&
+        reader_recognise(span_tail(head, before.size), BID_CERTAIN))
+        return fail_at(err, where_offset(at.file, (int64_t)before.size + 1), "remove all but the JSON object",
+                       "a JSON profile starts here, after other text");
+    return true;
+}
+
 static bool fail_unknown(struct input *in, struct error *err)
 {
     struct span head = input_head(in);
@@ -24,6 +45,8 @@ static bool fail_unknown(struct input *in, struct error *err)
     if (span_starts(head, "SQLite format 3"))
         return fail_at(err, at, "name a warehouse with --db, or bring its runs in with 'profdb merge'",
                        "this is a database, not a profile");
+    if (!check_json(in, err))
+        return false;
     return fail_at(err, at,
                    "'profdb help formats' lists those that are; --from FORMAT says why one does not fit",
                    "this is not a profile in a known format");

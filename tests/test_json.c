@@ -158,6 +158,16 @@ static void ordinary_json_is_no_profile(void **state)
         assert_null(reader_recognise(span_of(json_text(w, "%s", others[i])), BID_POSSIBLE));
 }
 
+static void json_that_no_reader_knows_is_told_why(void **state)
+{
+    struct world *w = *state;
+    assert_json_refused(w, "byte 20: this is not valid JSON", "{'meta':{'interval':NaN,'stackwalk':1}}");
+    assert_json_refused(w, "byte 8: a JSON profile starts here", "```json\n{'recording':{'events':[]}}\n```");
+    assert_json_refused(w, "heap snapshot", "{'snapshot':{'meta':{}},'nodes':[1]}");
+    assert_json_refused(w, "trace of events", "{'traceEvents':[]}");
+    assert_json_refused(w, "not a profile in a known format", "{'name':'app'}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +180,7 @@ int main(void)
         TEST(each_allocation_of_the_parser_may_fail),
         TEST(a_bid_follows_the_path_in_a_cut_document),
         TEST(ordinary_json_is_no_profile),
+        TEST(json_that_no_reader_knows_is_told_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

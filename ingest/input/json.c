@@ -310,6 +310,12 @@ static bool search_value(void *context, int place, struct value value, struct er
     return search_goes_on(context, place, err);
 }
 
+bool json_check(struct input *in, struct error *err)
+{
+    static const struct json_grammar grammar = {.begin = search_goes_on, .end = search_goes_on};
+    return json_read(in, &grammar, &(struct search){.place = -1}, err);
+}
+
 bool json_has(struct span head, const char *path)
 {
     struct json_rule rules[8];

@@ -47,6 +47,9 @@ struct json_grammar {
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);
 
+/* Reads the input, to see whether it is a JSON object. */
+bool json_check(struct input *in, struct error *err);
+
 /* For bids: whether the start of a document has a value at a path like "nodes.*.id", where * is any item. */
 bool json_has(struct span head, const char *path);
 
