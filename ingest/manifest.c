@@ -1,6 +1,7 @@
 #include "ingest/manifest.h"
 
 #include "ingest/sheet/cells.h"
+#include "ingest/sheet/sheet.h"
 #include "schema/support/text.h"
 
 #include <errno.h>
@@ -91,12 +92,12 @@ static bool read_time(struct reading *r, size_t row, struct manifest_entry *entr
     struct span text = time_text(r, row);
     if (r->text.failed)
         return fail_memory(r->err);
-    entry->has_time = !cell_is_missing(text);
-    if (!entry->has_time || read_day_number(text, &entry->time))
+    if (cell_is_missing(text))
         return true;
-    if (timestamp_parse(text, r->order, &time, r->err)) {
-        entry->time = time.seconds;
-        return true;
+    if (read_day_number(text, &time.seconds) || timestamp_parse(text, r->order, &time, r->err)) {
+        char stored[TIMESTAMP_SIZE];
+        entry->taken_at = arena_copy(r->manifest->arena, span_of(timestamp_format(time.seconds, stored)));
+        return entry->taken_at || fail_memory(r->err);
     }
     if (r->order != DATE_ORDER_UNKNOWN)
         error_hint(r->err, "%s; this file's dates are read with the %s first", r->err->hint,
@@ -112,7 +113,7 @@ static bool read_path(struct reading *r, size_t row, struct manifest_entry *entr
         return sheet_fail(&r->sheet, row, r->path, r->err, "name a profile in each row",
                           "the path is missing");
     struct span directory = written.data[0] == '/' ? span_of("") : r->directory;
-    char *path = arena_format(&r->manifest->arena, "%.*s%.*s", (int)directory.size, directory.data,
+    char *path = arena_format(r->manifest->arena, "%.*s%.*s", (int)directory.size, directory.data,
                               (int)written.size, written.data);
     if (!(entry->path = path))
         return fail_memory(r->err);
@@ -135,7 +136,7 @@ static bool read_text(struct reading *r, size_t row, size_t column, const char *
         return sheet_fail(&r->sheet, row, column, r->err,
                           "save it as UTF-8, or name its encoding, as in --encoding WINDOWS-1252",
                           "the text is not UTF-8");
-    return (*out = arena_copy(&r->manifest->arena, text)) || fail_memory(r->err);
+    return (*out = arena_copy(r->manifest->arena, text)) || fail_memory(r->err);
 }
 
 /* A spreadsheet takes the commit 123456e7 for a number, and saves it as 1.23E+12. */
@@ -150,7 +151,7 @@ static bool check_commit(struct reading *r, size_t row)
 
 static bool read_tags(struct reading *r, size_t row, struct manifest_entry *entry)
 {
-    struct arena *arena = &r->manifest->arena;
+    struct arena *arena = r->manifest->arena;
     size_t count = r->sheet.rows.items[row].count;
     if (!(entry->tags = arena_array(arena, count, sizeof *entry->tags)))
         return fail_memory(r->err);
@@ -162,14 +163,20 @@ static bool read_tags(struct reading *r, size_t row, struct manifest_entry *entr
             continue;
         if (!read_text(r, row, i, &value))
             return false;
-        if (value && !(entry->tags[entry->tag_count++] = arena_format(arena, "%s=%s", key.data, value)))
+        if (!value)
+            continue;
+        if (!(key.data = arena_copy(arena, key)))
             return fail_memory(r->err);
+        entry->tags[entry->tag_count++] = (struct tag){key, span_of(value)};
     }
     return true;
 }
 
 static bool read_entries(struct reading *r)
 {
+    struct manifest *manifest = r->manifest;
+    if (!(manifest->entries = arena_array(manifest->arena, r->sheet.rows.count, sizeof *manifest->entries)))
+        return fail_memory(r->err);
     infer_order(r);
     for (size_t row = 0; row < r->sheet.rows.count; row++) {
         struct manifest_entry entry = {0};
@@ -177,37 +184,28 @@ static bool read_entries(struct reading *r)
             !read_text(r, row, r->benchmark, &entry.benchmark) || !read_text(r, row, r->name, &entry.name) ||
             !read_text(r, row, r->commit, &entry.commit) || !read_tags(r, row, &entry))
             return false;
-        if (!array_add(&r->manifest->entries, entry))
-            return fail_memory(r->err);
+        manifest->entries[manifest->count++] = entry;
     }
     return true;
 }
 
-bool manifest_read(struct manifest *manifest, const char *path, const char *encoding, enum date_order order,
-                   struct error *err)
+bool manifest_read(struct manifest *manifest, struct origin origin, const char *encoding,
+                   enum date_order order, struct error *err)
 {
     static const char *const keys[] = {PATH_KEYS, TIME_KEYS, COMMIT_KEYS, "benchmark", "name", "date", NULL};
     static const struct sheet_kind kind = {keys, 1,
                                            "start with a header such as: path,benchmark,name,time,commit"};
-    const char *slash = strrchr(path, '/');
+    const char *path = origin.name, *slash = strrchr(path, '/');
     struct reading r = {manifest, err, .directory = {path, slash ? (size_t)(slash - path) + 1 : 0}, order};
-    bool is_piped = strcmp(path, "-") == 0;
-    int fd = is_piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    bool opens = origin.fd < 0;
+    if (opens && (origin.fd = open(path, O_RDONLY | O_CLOEXEC)) < 0)
         return fail_at(err, where_file(path), "check the path and its permissions", "%s", strerror(errno));
-    struct input *in = input_open((struct origin){path, fd}, encoding, false, err);
+    struct input *in = input_open(origin, encoding, false, err);
     bool ok = in && sheet_read(&r.sheet, in, &kind, err) && find_columns(&r) && read_entries(&r);
     input_close(in);
-    if (!is_piped)
-        close(fd);
+    if (opens)
+        close(origin.fd);
     sheet_free(&r.sheet);
     buffer_free(&r.text);
     return ok;
-}
-
-void manifest_free(struct manifest *manifest)
-{
-    free(manifest->entries.items);
-    arena_free(&manifest->arena);
-    *manifest = (struct manifest){0};
 }

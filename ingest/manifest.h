@@ -2,30 +2,26 @@
 #ifndef INGEST_MANIFEST_H
 #define INGEST_MANIFEST_H
 
-#include "ingest/sheet/sheet.h"
+#include "ingest/store/store.h"
 #include "schema/support/timestamp.h"
 
 struct manifest_entry {
-    const char *path;                      /* of a readable file; absolute, or from the current directory */
-    const char *benchmark, *name, *commit; /* NULL where the row has none */
-    bool has_time;
-    int64_t time;      /* seconds since 1970 */
-    const char **tags; /* each KEY=VALUE */
+    const char *path; /* of a readable file; absolute, or from the current directory */
+    const char *benchmark, *name, *taken_at, *commit; /* as in run_spec; NULL where the row has none */
+    struct tag *tags;
     size_t tag_count;
 };
 
-/* Owns the entries' texts. */
+/* Set `arena`, where the entries and their texts go, and leave the rest zero. */
 struct manifest {
-    ARRAY(struct manifest_entry) entries;
-    struct arena arena;
+    struct arena *arena;
+    struct manifest_entry *entries;
+    size_t count;
 };
 
-/* Reads and checks every row. `path` may be "-" for standard input, and `encoding` may be NULL. With
- * DATE_ORDER_UNKNOWN, a date such as 25/04/2026 decides the order of all. `manifest` starts as all zeros, and
- * is to be freed whatever the outcome. */
-bool manifest_read(struct manifest *manifest, const char *path, const char *encoding, enum date_order order,
-                   struct error *err);
-
-void manifest_free(struct manifest *manifest);
+/* Reads and checks every row. An origin with no descriptor is opened by its name; `encoding` may be NULL.
+ * With DATE_ORDER_UNKNOWN, a date such as 25/04/2026 decides the order of all. */
+bool manifest_read(struct manifest *manifest, struct origin origin, const char *encoding,
+                   enum date_order order, struct error *err);
 
 #endif

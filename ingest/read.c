@@ -2,6 +2,7 @@
 
 #include "ingest/input/json.h"
 #include "ingest/profile/building.h"
+#include "schema/support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,6 +37,13 @@ static bool check_json(struct input *in, struct error *err)
     return true;
 }
 
+static bool looks_like_table(struct span head)
+{
+    struct span line;
+    return span_next_line(&head, &line) && text_is_clean(line) && !span_contains(line, "{") &&
+           (span_contains(line, ",") || span_contains(line, ";") || span_contains(line, "\t"));
+}
+
 static bool fail_unknown(struct input *in, struct error *err)
 {
     struct span head = input_head(in);
@@ -47,6 +55,11 @@ static bool fail_unknown(struct input *in, struct error *err)
                        "this is a database, not a profile");
     if (!check_json(in, err))
         return false;
+    if (looks_like_table(head))
+        return fail_at(err, at,
+                       "a CSV profile has a 'function' or 'stack' column and one of costs; "
+                       "'profdb help formats' lists the other formats",
+                       "this is not a profile in a known format");
     return fail_at(err, at,
                    "'profdb help formats' lists those that are; --from FORMAT says why one does not fit",
                    "this is not a profile in a known format");

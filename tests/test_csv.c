@@ -100,6 +100,22 @@ static void the_guard_against_formulas_is_undone(void **state)
     assert_rows(w, PATHS, "'c|2\n'd|3\n+|4\n=a;-b|1");
 }
 
+static void a_missing_name_or_number_is_warned_of(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "function,time\xef\xbc\x88ms\xef\xbc\x89\nf,NaN\n,2\ng,3\n");
+    assert_rows(w, "SELECT key, value FROM run_facts ORDER BY key",
+                "missing numbers, taken as 0|1\nrows that name no function|1");
+    assert_rows(w, TOTALS, "time|milliseconds|5|1");
+}
+
+static void a_table_of_something_else_is_told_the_columns(void **state)
+{
+    struct world *w = *state;
+    assert_refused(w, span_of("method,time\nf,1\n"), "known format");
+    assert_contains(w->err.hint, "'function' or 'stack' column");
+}
+
 static void a_function_called_total_is_kept(void **state)
 {
     struct world *w = *state;
@@ -154,6 +170,8 @@ int main(void)
         TEST(an_ambiguous_number_names_its_cell_and_the_option),
         TEST(other_cells_settle_the_decimal_mark),
         TEST(the_guard_against_formulas_is_undone),
+        TEST(a_missing_name_or_number_is_warned_of),
+        TEST(a_table_of_something_else_is_told_the_columns),
         TEST(a_function_called_total_is_kept),
         TEST(folded_text_is_not_taken_for_a_table),
         TEST(what_would_be_misread_is_refused),

@@ -1,26 +1,25 @@
-#include "tests/support/harness.h"
+#include "tests/support/cli.h"
 
 #include "ingest/manifest.h"
+#include "ingest/read.h"
 
 /* A line for each entry, or the error. */
 static const char *entries_of(struct world *w, const char *text, enum date_order order)
 {
-    struct manifest manifest = {0};
+    struct manifest manifest = {&w->arena};
     write_file(w, "a.folded", span_of("a;b 1\n"));
-    bool ok = manifest_read(&manifest, write_file(w, "list.csv", span_of(text)), NULL, order, &w->err);
+    bool ok = manifest_read(&manifest, origin_of_path(write_file(w, "list.csv", span_of(text))), NULL, order,
+                            &w->err);
     const char *lines = ok ? "" : w->err.message;
-    for (size_t i = 0; ok && i < manifest.entries.count; i++) {
-        const struct manifest_entry *entry = &manifest.entries.items[i];
-        char time[TIMESTAMP_SIZE];
-        lines =
-            text_of(w, "%s%s|%s|%s|%s|%s", lines, entry->path + strlen(w->directory),
-                    span_of(entry->benchmark).data, span_of(entry->name).data,
-                    entry->has_time ? timestamp_format(entry->time, time) : "", span_of(entry->commit).data);
+    for (size_t i = 0; ok && i < manifest.count; i++) {
+        const struct manifest_entry *entry = &manifest.entries[i];
+        lines = text_of(w, "%s%s|%s|%s|%s|%s", lines, entry->path + strlen(w->directory),
+                        span_of(entry->benchmark).data, span_of(entry->name).data,
+                        span_of(entry->taken_at).data, span_of(entry->commit).data);
         for (size_t tag = 0; tag < entry->tag_count; tag++)
-            lines = text_of(w, "%s|%s", lines, entry->tags[tag]);
+            lines = text_of(w, "%s|%s=%s", lines, entry->tags[tag].key.data, entry->tags[tag].value.data);
         lines = text_of(w, "%s\n", lines);
     }
-    manifest_free(&manifest);
     return lines;
 }
 
@@ -78,12 +77,42 @@ static void a_bad_row_is_refused_with_its_line(void **state)
         assert_contains(entries_of(*state, cases[i][0], DATE_ORDER_UNKNOWN), cases[i][1]);
 }
 
+static void cells_take_the_place_of_the_options_of_import(void **state)
+{
+    struct world *w = *state;
+    write_file(w, "a.folded", span_of("gr\xc3\xb6;b 1\n"));
+    const char *list = write_file(
+        w, "list.csv",
+        span_of("path,benchmark,name,time,host\na.folded,b,\xe4,03/04/2026,h1\na.folded,,,2026-05-06,\n"));
+    for (int repeat = 0; repeat < 2; repeat++)
+        succeed(w, "import", "--manifest", list, "--benchmark", "{stem}", "--tag", "host=any", "--date-order",
+                "dmy", "--encoding", "LATIN1");
+    use_warehouse(w);
+    assert_rows(w,
+                "SELECT benchmark, name, taken_at, value FROM runs JOIN run_tags ON run_id = id ORDER BY id",
+                "b|\xc3\xa4|2026-04-03T00:00:00Z|h1\na|a.folded|2026-05-06T00:00:00Z|any");
+    assert_rows(w, "SELECT name FROM functions ORDER BY name", "b\ngr\xc3\xb6");
+}
+
+static void one_bad_row_lets_nothing_in(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "a;b 1\n", "--benchmark", "first");
+    assert_contains(
+        refuse(w, "import", "--manifest", write_file(w, "list.csv", span_of("path\na.folded\nlost\n"))),
+        "list.csv:3:");
+    use_warehouse(w);
+    assert_rows(w, "SELECT count(*) FROM runs", "1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(manifests_as_spreadsheets_save_them_read_alike),
         TEST(an_ambiguous_date_names_its_cell_and_the_option),
         TEST(dates_in_both_orders_are_refused),
+        TEST(cells_take_the_place_of_the_options_of_import),
+        TEST(one_bad_row_lets_nothing_in),
         TEST(a_bad_row_is_refused_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

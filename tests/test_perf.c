@@ -119,6 +119,13 @@ static void a_cut_line_is_refused_but_a_missing_line_break_is_not(void **state)
     assert_rows(w, PATHS, "start;main;work|1");
 }
 
+static void lines_may_end_in_a_carriage_return_alone(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "app 7 \r\t            11f0 work\r\t            12f0 main\r\r");
+    assert_rows(w, PATHS, "main;work|1");
+}
+
 static void a_period_that_overflows_is_refused(void **state)
 {
     assert_refused(*state, span_of(RECORD "app 7 1.6: 9223372036854775808 cycles: \n"), "64 bits");
@@ -151,6 +158,7 @@ int main(void)
         TEST(fewer_fields_give_the_same_functions),
         TEST(other_lines_are_counted_and_split_no_stack),
         TEST(a_cut_line_is_refused_but_a_missing_line_break_is_not),
+        TEST(lines_may_end_in_a_carriage_return_alone),
         TEST(a_period_that_overflows_is_refused),
         TEST(a_log_is_not_taken_for_perf),
         TEST(damage_is_explained),

@@ -107,6 +107,8 @@ static bool run_import(struct call *call, struct error *err)
     struct importer im = {.call = call, .bar = progress_start(call->console)};
     bool ok = call_read_options(call, &im.options, err) && check_options(&im.options, err) &&
               jobs_plan(call, &im.jobs, err);
+    if (call_flag(call, "manifest"))
+        im.options.encoding = NULL; /* The profiles that it lists may well be binary. */
     for (; ok && im.current < im.jobs.list.count; im.current++)
         ok = import_job(&im, &im.jobs.list.items[im.current], err);
     if (ok && im.jobs.list.count != 1)
@@ -126,10 +128,12 @@ static const struct option options[] = {
     {"commit", "COMMIT", "the version of the program"},
     {"tag", "KEY=VALUE", "a tag, such as branch=main; may be repeated"},
     {"iterations", "N", "how much work was done, for a benchmark that runs for a fixed time"},
+    {"manifest", "FILE.csv",
+     "a list of profiles, with the columns path, benchmark, name, time, commit and any tags"},
     {"combine", NULL, "make all the files one run"},
     {"merge-threads", NULL, "add up threads and ranks, to save space"},
     {"from", "FORMAT", "the format, if it is not recognised; 'profdb help formats' lists them"},
-    {"encoding", "NAME", "the text's encoding, if not UTF-8"},
+    {"encoding", "NAME", "the text's encoding, if not UTF-8; with --manifest, that of the manifest"},
     {"decimal", "point|comma", "the decimal mark in CSV, where numbers leave a doubt"},
     {"date-order", "dmy|mdy", "how to read a date such as 03/04/2026"},
     {"rename", "REGEX=TEXT", "rewrite functions' names, with $1 for a group; may be repeated"},
@@ -150,6 +154,7 @@ const struct command import_command = {
                "and the exit status is 2.",
     .examples = "profdb import cpu.pb.gz --benchmark server --commit 4f2a9c1 --tag branch=main\n"
                 "profdb import results/ --benchmark '{dir}'\n"
+                "profdb import --manifest old-runs.csv --date-order dmy\n"
                 "perf script | profdb import - --name before",
     .options = {options},
     .run = run_import,

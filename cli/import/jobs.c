@@ -1,6 +1,6 @@
 #include "cli/import/jobs.h"
 
-#include "schema/support/timestamp.h"
+#include "ingest/manifest.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -30,17 +30,21 @@ static bool read_tags(struct planner *p, struct error *err)
     return tags || fail_memory(err);
 }
 
+static enum date_order date_order_of(const struct call *call)
+{
+    return call_option_is(call, "date-order", "dmy")   ? DATE_ORDER_DMY
+           : call_option_is(call, "date-order", "mdy") ? DATE_ORDER_MDY
+                                                       : DATE_ORDER_UNKNOWN;
+}
+
 static bool read_time(struct planner *p, struct error *err)
 {
     const char *text = call_option(p->call, "time");
-    enum date_order order = call_option_is(p->call, "date-order", "dmy")   ? DATE_ORDER_DMY
-                            : call_option_is(p->call, "date-order", "mdy") ? DATE_ORDER_MDY
-                                                                           : DATE_ORDER_UNKNOWN;
     struct timestamp time;
     char stored[TIMESTAMP_SIZE];
     if (!text)
         return true;
-    if (!timestamp_parse(span_of(text), order, &time, err))
+    if (!timestamp_parse(span_of(text), date_order_of(p->call), &time, err))
         return fail(err, err->hint, "--time: %s", err->message);
     return (p->spec.taken_at = arena_copy(p->arena, span_of(timestamp_format(time.seconds, stored)))) ||
            fail_memory(err);
@@ -178,9 +182,46 @@ static bool add_jobs(struct planner *p, struct jobs *out)
     return ok;
 }
 
+/* The row's cells take the place of the options, and its tags come after theirs. */
+static bool add_listed_job(struct planner *p, const struct manifest_entry *entry, struct jobs *out)
+{
+    struct origin *origin = arena_array(p->arena, 1, sizeof *origin);
+    struct tag *tags = arena_array(p->arena, p->spec.tag_count + entry->tag_count + 1, sizeof *tags);
+    struct job job = {origin, 1, false, p->spec};
+    if (!origin || !tags || !expand(p, &job.spec.benchmark, entry->path) ||
+        !expand(p, &job.spec.name, entry->path))
+        return false;
+    *origin = origin_of_path(entry->path);
+    job.spec.benchmark = entry->benchmark ? entry->benchmark : job.spec.benchmark;
+    job.spec.name = entry->name ? entry->name : job.spec.name;
+    job.spec.taken_at = entry->taken_at ? entry->taken_at : job.spec.taken_at;
+    job.spec.commit = entry->commit ? entry->commit : job.spec.commit;
+    job.spec.tags = memcpy(tags, p->spec.tags, p->spec.tag_count * sizeof *tags);
+    for (size_t i = 0; i < entry->tag_count; i++)
+        tags[job.spec.tag_count++] = entry->tags[i];
+    return array_add(&out->list, job);
+}
+
+static bool plan_manifest(struct planner *p, struct jobs *out, struct error *err)
+{
+    const char *path = call_option(p->call, "manifest");
+    if (p->call->arguments.count || call_flag(p->call, "combine"))
+        return fail(err, "list every profile in the manifest, one run to a row",
+                    "--manifest does not go with %s", p->call->arguments.count ? "a PATH" : "--combine");
+    struct origin origin = strcmp(path, "-") == 0 ? (struct origin){"stdin", fileno(p->call->console->in)}
+                                                  : origin_of_path(path);
+    struct manifest manifest = {p->arena};
+    bool ok = manifest_read(&manifest, origin, call_option(p->call, "encoding"), date_order_of(p->call), err);
+    for (size_t i = 0; ok && i < manifest.count; i++)
+        ok = add_listed_job(p, &manifest.entries[i], out) || fail_memory(err);
+    return ok;
+}
+
 bool jobs_plan(struct call *call, struct jobs *out, struct error *err)
 {
     struct planner p = {call, &call->query.arena};
+    if (call_flag(call, "manifest"))
+        return read_spec(&p, err) && plan_manifest(&p, out, err);
     bool ok =
         read_spec(&p, err) &&
         (call->arguments.count ||

@@ -48,12 +48,11 @@ static bool parse_header(struct span line, struct header *out)
 
 static int rprof_bid(struct span head)
 {
-    struct span line, rest;
+    struct span line;
     struct header header;
     head = span_trim_left(head);
     if (!span_next_line(&head, &line))
         return BID_NONE;
-    span_split(line, "\r", &line, &rest);
     return parse_header(line, &header) && !header.before.size ? BID_CERTAIN : BID_NONE;
 }
 

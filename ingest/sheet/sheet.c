@@ -128,10 +128,9 @@ static size_t peek_with(struct sheet *sheet, struct span head, char separator, c
     struct splitter s;
     struct error unused;
     size_t best_score = 0, best_row = 0;
-    char newline = span_contains(head, "\n") ? '\n' : '\r';
     start_splitter(&s, sheet, separator);
     int64_t number = 1;
-    for (struct span line; sheet->rows.count < PEEKED_ROWS && span_next(&head, newline, &line); number++)
+    for (struct span line; sheet->rows.count < PEEKED_ROWS && span_next_line(&head, &line); number++)
         if (!split_line(&s, line, number, &unused))
             break;
     csv_free(&s.parser);

@@ -6,7 +6,8 @@
 
 bool span_next_line(struct span *rest, struct span *line)
 {
-    if (!span_next(rest, '\n', line))
+    bool has_feed = rest->size && memchr(rest->data, '\n', rest->size);
+    if (!span_next(rest, has_feed ? '\n' : '\r', line))
         return false;
     span_chop(line, "\r");
     return true;

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+/* The parentheses of East Asian keyboards. */
+#define WIDE_OPEN "\xef\xbc\x88"
+#define WIDE_CLOSE "\xef\xbc\x89"
+
 #define is_one_of(word, ...) is_listed(word, (const char *const[]){__VA_ARGS__, NULL})
 
 static bool is_listed(struct span word, const char *const *list)
@@ -95,7 +99,8 @@ static void split_title(struct span title, struct metric_spec *spec)
     struct span name, unit, inner = title;
     spec->name = title;
     if ((span_chop(&inner, ")") && span_split_last(inner, "(", &name, &unit)) ||
-        (span_chop(&inner, "]") && span_split_last(inner, "[", &name, &unit))) {
+        (span_chop(&inner, "]") && span_split_last(inner, "[", &name, &unit)) ||
+        (span_chop(&inner, WIDE_CLOSE) && span_split_last(inner, WIDE_OPEN, &name, &unit))) {
         if (cell_trim(name).size && is_known_unit(cell_trim(unit))) {
             spec->name = cell_trim(name);
             spec->unit = cell_trim(unit);
@@ -280,6 +285,8 @@ bool cost_table_add(struct cost_table *t, size_t row, uint32_t stack, uint32_t f
     struct sample made = {stack};
     if (!find_thread(t, row, &made.thread))
         return false;
+    if (!sheet_cell(&t->sheet, row, t->function).size && !sheet_cell(&t->sheet, row, t->stack).size)
+        builder_warn(t->out, "rows that name no function");
     uint32_t sample = builder_sample(t->out, made);
     /* Where rows name their metric, the other columns are repeated for each. */
     bool is_repeat = !span_equal(sheet_cell(&t->sheet, row, t->metric), sheet_cell(&t->sheet, 0, t->metric));
@@ -287,6 +294,8 @@ bool cost_table_add(struct cost_table *t, size_t row, uint32_t stack, uint32_t f
         struct value cost;
         if (!numbers_read(&t->sheet, &t->costs.items[i], row, &cost, t->err))
             return false;
+        if (!value_is_number(cost) && !is_side_figure(t, i))
+            builder_warn(t->out, "missing numbers, taken as 0");
         uint32_t metric = t->metrics.items[i] ? t->metrics.items[i] : row_metric(t, row);
         if (!is_repeat || !t->metrics.items[i])
             builder_add(t->out, sample, metric, cost);
