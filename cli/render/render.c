@@ -1,7 +1,5 @@
 #include "cli/render/render.h"
 
-#pragma weak text_renderer
-#pragma weak markdown_renderer
 #pragma weak html_renderer
 
 const struct renderer *renderer_named(struct span name)
@@ -12,6 +10,14 @@ const struct renderer *renderer_named(struct span name)
         if (renderers[i] && span_is(name, renderers[i]->name))
             return renderers[i];
     return &tsv_renderer;
+}
+
+struct figure render_omitted(const struct table *table)
+{
+    struct figure line;
+    snprintf(line.text, sizeof line.text, "... %.40s; --limit 0 shows all",
+             figure_plural(table->omitted, "more row").text);
+    return line;
 }
 
 bool render_flush(struct buffer *text, FILE *out, struct error *err)

@@ -3,6 +3,7 @@
 #define CLI_RENDER_RENDER_H
 
 #include "cli/console.h"
+#include "query/table/figures.h"
 #include "query/table/table.h"
 
 struct render_options {
@@ -21,6 +22,9 @@ extern const struct renderer text_renderer, csv_renderer, tsv_renderer, json_ren
 
 /* NULL if there is none. */
 const struct renderer *renderer_named(struct span name);
+
+/* For a table that omits rows: "... 376 more rows; --limit 0 shows all". */
+struct figure render_omitted(const struct table *table);
 
 /* Writes the buffer's text and empties it. False if memory had run out. */
 bool render_flush(struct buffer *text, FILE *out, struct error *err);
