@@ -75,7 +75,8 @@ static bool add_given(struct rollup *out, const struct profile *p, const struct 
             function->total = m->totals.items[i].total;
         if (m->spec.lacks_totals)
             function->total = (struct total){TOTAL_NONE};
-        function->is_present |= value_as_integer(function->calls) != 0;
+        function->is_present |= value_as_integer(function->calls) != 0 ||
+                                (i < m->totals.count && value_as_real(m->totals.items[i].total.most) != 0);
     }
     return true;
 }
