@@ -1,4 +1,4 @@
-#include "tests/support/harness.h"
+#include "tests/support/cli.h"
 
 #define LAST "run_id = (SELECT max(id) FROM runs)"
 #define PATHS "SELECT path, self FROM call_tree WHERE self AND " LAST " ORDER BY metric, path"
@@ -31,6 +31,15 @@ static void a_flat_list_has_only_the_totals_that_it_gives(void **state)
     import_text(w, "function,Ir\nf,2\ng,3\nf,4\n");
     assert_rows(w, FLAT, "f|6|NULL\ng|3|NULL");
     assert_rows(w, TOTALS, "Ir|count|9|1");
+}
+
+static void the_output_of_top_reads_back(void **state)
+{
+    struct world *w = *state;
+    const char *folded = write_file(w, "a.folded", span_of("main;=f;g, \"h\" 1234\nmain;=f 2\n"));
+    const char *csv = write_file(w, "top.csv", span_of(succeed(w, "top", folded, "--format", "csv")));
+    assert_string_equal(report_rows(w, "function self total", "top", csv),
+                        "g, \"h\"|1234|1234\n=f|2|1236\nmain|0|1236");
 }
 
 static void a_data_frame_of_cupybe_is_a_tree(void **state)
@@ -164,6 +173,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_tree_and_its_stacks_give_the_same_paths),
         TEST(a_flat_list_has_only_the_totals_that_it_gives),
+        TEST(the_output_of_top_reads_back),
         TEST(a_data_frame_of_cupybe_is_a_tree),
         TEST(rows_may_name_their_metric),
         TEST(files_as_spreadsheets_save_them_read_alike),

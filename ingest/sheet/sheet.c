@@ -225,6 +225,10 @@ static bool fail_headless(struct input *in, const struct sheet_kind *kind, struc
     struct span head = input_head(in);
     if (span_starts(head, "PK\3\4") || span_starts(head, "\xd0\xcf\x11\xe0"))
         return fail_at(err, input_where(in), "save it as CSV", "this is a workbook or an archive, not CSV");
+    if (head.size && memchr(head.data, 0, head.size))
+        return fail_at(err, input_where(in),
+                       "save it as UTF-8 text, or name its encoding, as in --encoding UTF-16LE",
+                       "this is not text: it has a NUL byte");
     return fail_at(err, input_where(in), kind->hint, "none of the first rows is a header with known columns");
 }
 
