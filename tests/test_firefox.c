@@ -1,6 +1,7 @@
 #include "tests/support/json_text.h"
 
 #include "ingest/formats/firefox/document.h"
+#include "ingest/reader.h"
 
 #define TOTALS "SELECT name, unit, total FROM run_metrics JOIN metrics ON id = metric_id ORDER BY name"
 #define TREE "SELECT path, self FROM call_tree ORDER BY path"
@@ -104,6 +105,13 @@ static void gecko_rows_follow_their_schema_in_every_process(void **state)
     assert_rows(w, "SELECT taken_at FROM runs", "2023-11-14T22:13:20Z");
 }
 
+static void a_child_process_that_fills_the_head_is_recognised(void **state)
+{
+    struct world *w = *state;
+    const char *head = json_text(w, "{'processes':[{'threads':[{'stringTable':['a','b");
+    assert_ptr_equal(reader_recognise(span_of(head), BID_LIKELY), reader_named("firefox", &w->err));
+}
+
 static void a_devtools_recording_is_unwrapped(void **state)
 {
     struct world *w = *state;
@@ -176,6 +184,7 @@ int main(void)
         TEST(weights_may_be_negative_or_fractions),
         TEST(each_table_is_sought_in_the_thread_and_then_in_shared),
         TEST(gecko_rows_follow_their_schema_in_every_process),
+        TEST(a_child_process_that_fills_the_head_is_recognised),
         TEST(a_devtools_recording_is_unwrapped),
         TEST(a_location_gives_name_file_module_and_line),
         TEST(a_bad_link_or_length_is_refused_with_its_place),

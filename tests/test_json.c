@@ -156,6 +156,8 @@ static void ordinary_json_is_no_profile(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_null(reader_recognise(span_of(json_text(w, "%s", others[i])), BID_POSSIBLE));
+    assert_null(
+        reader_recognise(span_of(json_text(w, "{'code':'%s", repeated(w, ';', 600000))), BID_POSSIBLE));
 }
 
 static void json_that_no_reader_knows_is_told_why(void **state)

@@ -57,7 +57,8 @@ static int folded_bid(struct span head)
         if (chop_number(&line, &number)) {
             usable++;
             with_frames += span_contains(line, ";");
-        } else if (!head.size && lines == 1 && line.size > 500000 && span_contains(line, ";")) {
+        } else if (!head.size && lines == 1 && line.size > 500000 && span_contains(line, ";") &&
+                   !span_starts(line, "{\"")) {
             return BID_LIKELY; /* One stack fills the head. */
         }
     }

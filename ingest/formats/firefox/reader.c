@@ -49,6 +49,9 @@ static int firefox_bid(struct span head)
                                          "threads.*.samples.stack",
                                          "threads.*.markers",
                                          "counters.*.samples.count",
+                                         "processes.*.threads.*.stringTable",
+                                         "processes.*.threads.*.markers",
+                                         "processes.*.libs.*.breakpadId",
                                          NULL};
     if (has_any(head, certain))
         return BID_CERTAIN;
