@@ -67,8 +67,7 @@ static void files_as_spreadsheets_save_them_read_alike(void **state)
         "\xef\xbb\xbf Stack , SAMPLES \r\n\r\na;b, 1234.5\r\n,\r\na,2000000",
         "Nightly run; by function\n;\nStack;Samples;\n\"a;b\";1.234,5;\na;2.000.000;\n",
         "sep=,\nstack,samples\na; b,\"1,234.50\"\na,\"20,00,000\"\nstack,samples\n",
-        "stack\tsamples\na;b\t1\xc2\xa0"
-        "234,5\na\t2 000 000\n",
+        "stack\tsamples\na;b\t1\302\240234,5\na\t2 000 000\n",
         "stack|samples\ra;b|1'234.5\ra|2E+06\r",
         "stack,samples\na;b,1234.5\na,2000000\nc,n/a\nTotal,2001234.5\nExported on Monday\n",
     };
@@ -152,6 +151,16 @@ static void what_would_be_misread_is_refused(void **state)
     assert_refused(w, span_of("function,time\nf,9223372036854775808\n"), "64 bits");
 }
 
+static void size_is_no_obstacle_below_the_limit_of_columns(void **state)
+{
+    struct world *w = *state;
+    import_text(w, text_of(w, "stack\tsamples\nmain;f%0100000d\t7\n", 0));
+    assert_rows(w, TOTALS, "samples|count|7|1");
+    char *commas = text_of(w, "%2000s", "");
+    memset(commas, ',', 2000);
+    assert_refused(w, span_of(text_of(w, "function%stime\n", commas)), "limit of 2000");
+}
+
 static void a_broken_tree_is_refused(void **state)
 {
     struct world *w = *state;
@@ -185,6 +194,7 @@ int main(void)
         TEST(a_function_called_total_is_kept),
         TEST(folded_text_is_not_taken_for_a_table),
         TEST(what_would_be_misread_is_refused),
+        TEST(size_is_no_obstacle_below_the_limit_of_columns),
         TEST(a_broken_tree_is_refused),
         TEST(damage_is_explained),
     };

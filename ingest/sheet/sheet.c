@@ -147,7 +147,11 @@ static size_t peek_with(struct sheet *sheet, struct span head, char separator, c
 bool sheet_peek(struct sheet *sheet, struct span head, const struct sheet_kind *kind)
 {
     size_t best_score = 0;
-    head = span_head(head, head.size < PEEKED_BYTES ? head.size : PEEKED_BYTES);
+    if (head.size > PEEKED_BYTES) {
+        struct span cut_line;
+        head.size = PEEKED_BYTES;
+        span_split_last(head, "\n", &head, &cut_line);
+    }
     if (!head.size || memchr(head.data, 0, head.size))
         return false;
     for (const char *separator = ",;\t|"; *separator; separator++) {
@@ -167,7 +171,10 @@ bool sheet_peek(struct sheet *sheet, struct span head, const struct sheet_kind *
 static bool check_titles(const struct sheet *sheet, struct error *err)
 {
     struct interner titles = {0};
-    bool ok = true;
+    bool ok = sheet->columns.count <= LIMIT_CSV_COLUMNS ||
+              fail_at(err, ((struct where){sheet->file, sheet->header_line, -1}),
+                      "remove those that are not needed", "the number of columns is above the limit of %d",
+                      LIMIT_CSV_COLUMNS);
     for (size_t i = 0; ok && i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.items[i];
         if (column->key.size && interner_find(&titles, column->key))

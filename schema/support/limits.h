@@ -9,6 +9,7 @@
 #define LIMIT_LINE_BYTES (INT64_C(64) << 20)
 #define LIMIT_NESTING 200000 /* JSON and XML; old V8 profiles and CUBE nest once or twice for each frame */
 #define LIMIT_METRICS 1000
+#define LIMIT_CSV_COLUMNS 2000
 #define LIMIT_ROWS 500000000                   /* of each kind in one run: nodes, stacks, samples, calls */
 #define LIMIT_STREAM_BYTES (INT64_C(64) << 30) /* after decompression */
 #define LIMIT_LOADED_BYTES (INT64_C(8) << 30)  /* the same, for binary formats, which are read whole */

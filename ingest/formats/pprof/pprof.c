@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 
+#define DROPPED (UINT32_C(1) << 31) /* marks a function that drop_frames matches */
+
 /* A location's frames in `pprof.location_frames`, outermost first. No frames: it has not been used yet. */
 struct location {
     size_t first;
@@ -24,6 +26,7 @@ struct pprof {
     ARRAY(uint32_t) metrics;
     ARRAY(struct location) locations; /* as in the table, from 1 */
     ARRAY(struct frame) location_frames;
+    struct map functions; /* by the places of function and mapping in their tables */
     struct buffer text;
 
     /* The sample or location being read. */
@@ -176,9 +179,29 @@ static bool start_pruning(struct pprof *p)
     return true;
 }
 
-/* Adds a frame to the location that is being made. Code without a name is named after its module. */
-static bool add_frame(struct pprof *p, struct function_spec spec, uint64_t line)
+/* Places count from 1 in their tables. Code without a name is named after its module. */
+static bool make_function(struct pprof *p, uint32_t place, uint32_t mapping_place, uint32_t *out)
 {
+    const struct pprof_tables *t = &p->tables;
+    struct span message = place ? t->functions.messages.items[place - 1] : span_head(t->whole, 0);
+    struct span mapped =
+        mapping_place ? t->mappings.messages.items[mapping_place - 1] : span_head(t->whole, 0);
+    uint64_t function[FUNCTION_FIELDS], mapping[MAPPING_FIELDS];
+    protobuf_numbers(message, function, FUNCTION_FIELDS);
+    protobuf_numbers(mapped, mapping, MAPPING_FIELDS);
+    struct function_spec spec = {.line = (int64_t)function[FUNCTION_LINE],
+                                 .distinct = function[FUNCTION_LINE]};
+    bool is_dropped;
+    if (!pprof_string(t, message, function[FUNCTION_NAME], &spec.name, p->err) ||
+        !pprof_string(t, message, function[FUNCTION_FILE], &spec.file, p->err) ||
+        !pprof_string(t, mapped, mapping[MAPPING_FILE], &spec.module, p->err))
+        return false;
+    if (!pruning_drops(&p->pruning, spec.name, &is_dropped, p->err)) {
+        error_locate(p->err, where_file(t->file));
+        return false;
+    }
+    if (!spec.name.size && !pprof_string(t, message, function[FUNCTION_SYSTEM_NAME], &spec.name, p->err))
+        return false;
     if (!spec.name.size) {
         p->text.size = 0;
         buffer_add_char(&p->text, '[');
@@ -186,67 +209,49 @@ static bool add_frame(struct pprof *p, struct function_spec spec, uint64_t line)
         buffer_add_char(&p->text, ']');
         spec.name = spec.module.size ? buffer_span(&p->text) : span_of("<unknown>");
     }
-    struct frame frame = {builder_function(p->out, spec), line <= UINT32_MAX ? (uint32_t)line : 0};
-    return (!p->text.failed && array_add(&p->location_frames, frame)) || fail_memory(p->err);
+    *out = builder_function(p->out, spec) | (is_dropped ? DROPPED : 0);
+    return !p->text.failed || fail_memory(p->err);
 }
 
-static bool add_line(struct pprof *p, struct span message, struct span module, bool *is_dropped)
+static bool add_frame(struct pprof *p, struct location *location, uint32_t place, uint32_t mapping_place,
+                      uint64_t line)
 {
-    const struct pprof_tables *t = &p->tables;
-    uint64_t line[LINE_FIELDS], function[FUNCTION_FIELDS] = {0};
-    if (!pprof_numbers(t, message, line, LINE_FIELDS, p->err))
+    uint32_t *function = map_slot(&p->functions, map_pair(place, mapping_place));
+    if (!function)
+        return fail_memory(p->err);
+    if (!*function && !make_function(p, place, mapping_place, function))
         return false;
-    uint32_t place = map_get(&t->functions.ids, line[LINE_FUNCTION]);
-    if (!place && line[LINE_FUNCTION])
-        return pprof_fail(t, message, p->err, "function %" PRIu64 " is not defined", line[LINE_FUNCTION]);
-    if (place)
-        protobuf_numbers(message = t->functions.messages.items[place - 1], function, FUNCTION_FIELDS);
-    struct function_spec spec = {
-        .module = module, .line = (int64_t)function[FUNCTION_LINE], .distinct = function[FUNCTION_LINE]};
-    if (!pprof_string(t, message, function[FUNCTION_NAME], &spec.name, p->err) ||
-        !pprof_string(t, message, function[FUNCTION_FILE], &spec.file, p->err))
-        return false;
-    if (!pruning_drops(&p->pruning, spec.name, is_dropped, p->err)) {
-        error_locate(p->err, where_file(t->file));
-        return false;
-    }
-    return (spec.name.size || pprof_string(t, message, function[FUNCTION_SYSTEM_NAME], &spec.name, p->err)) &&
-           add_frame(p, spec, line[LINE_NUMBER]);
-}
-
-/* pprof lets a location name a mapping that is not there. */
-static bool read_module(struct pprof *p, struct span location_message, struct span *module)
-{
-    const struct pprof_tables *t = &p->tables;
-    uint64_t location[LOCATION_FIELDS], mapping[MAPPING_FIELDS] = {0};
-    protobuf_numbers(location_message, location, LOCATION_FIELDS);
-    uint32_t place = map_get(&t->mappings.ids, location[LOCATION_MAPPING]);
-    if (place)
-        protobuf_numbers(t->mappings.messages.items[place - 1], mapping, MAPPING_FIELDS);
-    return pprof_string(t, location_message, mapping[MAPPING_FILE], module, p->err);
+    location->kept += location->kept == location->count && !(*function & DROPPED);
+    location->count++;
+    struct frame frame = {*function & ~DROPPED, line <= UINT32_MAX ? (uint32_t)line : 0};
+    return array_add(&p->location_frames, frame) || fail_memory(p->err);
 }
 
 static bool make_location(struct pprof *p, uint32_t place)
 {
-    struct span message = p->tables.locations.messages.items[place - 1], module;
-    struct location made = {.first = p->location_frames.count};
-    if (!read_module(p, message, &module))
-        return false;
+    const struct pprof_tables *t = &p->tables;
+    struct span message = t->locations.messages.items[place - 1];
+    struct location *made = &p->locations.items[place];
+    uint64_t location[LOCATION_FIELDS], line[LINE_FIELDS];
+    protobuf_numbers(message, location, LOCATION_FIELDS);
+    /* pprof lets a location name a mapping that is not there. */
+    uint32_t mapping = map_get(&t->mappings.ids, location[LOCATION_MAPPING]);
+    made->first = p->location_frames.count;
     p->lines.count = 0;
     for (struct field field; protobuf_field(&message, &field);)
         if (field.number == LOCATION_LINE && field.type == WIRE_BYTES && !array_add(&p->lines, field.bytes))
             return fail_memory(p->err);
-    if (!p->lines.count && !add_frame(p, (struct function_spec){.module = module}, 0))
-        return false;
-    made.kept = made.count = !p->lines.count;
-    for (size_t i = p->lines.count; i-- > 0; made.count++) {
-        bool is_dropped;
-        if (!add_line(p, p->lines.items[i], module, &is_dropped))
+    for (size_t i = p->lines.count; i-- > 0;) {
+        if (!pprof_numbers(t, p->lines.items[i], line, LINE_FIELDS, p->err))
             return false;
-        made.kept += made.kept == made.count && !is_dropped;
+        uint32_t function = map_get(&t->functions.ids, line[LINE_FUNCTION]);
+        if (!function && line[LINE_FUNCTION])
+            return pprof_fail(t, p->lines.items[i], p->err, "function %" PRIu64 " is not defined",
+                              line[LINE_FUNCTION]);
+        if (!add_frame(p, made, function, mapping, line[LINE_NUMBER]))
+            return false;
     }
-    p->locations.items[place] = made;
-    return true;
+    return p->lines.count || add_frame(p, made, 0, mapping, 0);
 }
 
 static bool read_chain(struct pprof *p, struct span *list)
@@ -357,6 +362,7 @@ static bool pprof_read(struct input *in, struct builder *out, struct error *err)
     pprof_tables_free(&p.tables);
     pruning_free(&p.pruning);
     interner_free(&p.type_names);
+    map_free(&p.functions);
     buffer_free(&p.text);
     free(p.metrics.items);
     free(p.locations.items);
