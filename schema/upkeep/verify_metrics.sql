@@ -1,0 +1,12 @@
+-- The parameters of verify_costs.sql, for each stored metric of the runs in :runs, or else of all runs.
+-- Integers must agree exactly. Reals are added in another order here, so they may differ by rounding.
+SELECT r.id AS run, rm.metric_id AS metric, m.name AS name,
+       (SELECT total(abs(value)) * 1e-9 FROM samples
+        WHERE (run_id, metric_id) = (r.id, rm.metric_id) AND typeof(value) = 'real') AS slack,
+       r.shape = 'stacks' AS has_tree,
+       -- Mercury's edges are the profile's own, since its stacks leave the recursive calls out.
+       r.shape = 'stacks' AND rm.has_totals AND r.format <> 'mercury' AS has_tree_edges
+FROM runs r
+CROSS JOIN run_metrics rm ON rm.run_id = r.id AND rm.stored_id = rm.metric_id
+CROSS JOIN metrics m ON m.id = rm.metric_id
+WHERE :runs IS NULL OR r.id IN (SELECT value FROM json_each(:runs));

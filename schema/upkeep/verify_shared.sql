@@ -1,0 +1,52 @@
+-- The checks of the warehouse as a whole. Each gives rows of run, check, problem and count.
+SELECT NULL, 'references', format('a row of %s refers to a missing row of %s', "table", parent), count(*)
+FROM pragma_foreign_key_check GROUP BY "table", parent;
+
+SELECT run_id, 'references', 'a sample has a stack, thread or cnode that is missing', count(*)
+FROM samples s
+WHERE (stack_id <> 0 AND NOT EXISTS (SELECT 1 FROM stacks WHERE id = s.stack_id))
+   OR (thread_id NOT NULL AND NOT EXISTS (SELECT 1 FROM threads WHERE (run_id, id) = (s.run_id, s.thread_id)))
+   OR (cnode_id NOT NULL AND NOT EXISTS (SELECT 1 FROM cnodes WHERE (run_id, id) = (s.run_id, s.cnode_id)))
+GROUP BY run_id;
+
+SELECT run_id, 'references', 'a call is in a file that is missing', count(*)
+FROM calls WHERE file_id <> 0 AND file_id NOT IN (SELECT id FROM paths) GROUP BY run_id;
+
+SELECT run_id, 'references', 'costs are stored for a metric that the run lacks', count(*)
+FROM (SELECT DISTINCT run_id, metric_id FROM samples UNION SELECT DISTINCT run_id, metric_id FROM node_costs
+      UNION SELECT DISTINCT run_id, metric_id FROM function_costs UNION SELECT DISTINCT run_id, metric_id FROM calls
+      UNION SELECT DISTINCT run_id, metric_id FROM cnode_costs UNION SELECT run_id, stored_id FROM run_metrics) c
+WHERE NOT EXISTS (SELECT 1 FROM run_metrics r
+                  WHERE (r.run_id, r.metric_id, r.stored_id, r.factor) = (c.run_id, c.metric_id, c.metric_id, 1))
+GROUP BY run_id;
+
+SELECT NULL, 'references', 'a stack''s lines do not fit its frames, or are in a file that is missing', count(*)
+FROM stacks k CROSS JOIN nodes n ON n.id = k.node_id
+WHERE CASE WHEN lines GLOB '*[^-0-9@,]*' OR length(lines) - length(replace(lines, ',', '')) <> n.level + 1 THEN 1
+           WHEN instr(lines, '@') THEN EXISTS (
+             SELECT 1 FROM json_each('["' || replace(lines, ',', '","') || '"]')
+             WHERE instr(value, '@') AND NOT EXISTS (SELECT 1 FROM paths WHERE paths.id = substr(value, instr(value, '@') + 1)))
+      END;
+
+-- Ids rise on the way down, so the walk ends even if the parents form a loop.
+WITH RECURSIVE down(id, level) AS (
+  SELECT id, 0 FROM nodes WHERE parent_id IS NULL AND level = 0
+  UNION ALL
+  SELECT n.id, n.level FROM down CROSS JOIN nodes n ON n.parent_id = down.id
+  WHERE +n.id > down.id AND n.level = down.level + 1)
+SELECT NULL, 'tree', 'a node is not below a root by rising ids and levels',
+       (SELECT count(*) FROM nodes) - (SELECT count(*) FROM down);
+
+SELECT c.run_id, 'tree', 'a cnode does not follow its parent', count(*)
+FROM cnodes c
+CROSS JOIN nodes n ON n.id = c.node_id
+LEFT JOIN cnodes p ON (p.run_id, p.id) = (c.run_id, c.parent_id)
+WHERE p.id IS NOT c.parent_id OR p.position >= c.position OR p.node_id IS NOT n.parent_id
+GROUP BY c.run_id;
+
+SELECT id, 'runs', 'the run does not have one default metric', 1
+FROM runs WHERE (SELECT count(*) FROM run_metrics WHERE run_id = runs.id AND is_default) <> 1;
+
+SELECT id, 'runs', 'the run''s time, shape or options are malformed', 1
+FROM runs
+WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph') OR NOT json_valid(options);
