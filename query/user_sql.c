@@ -1,0 +1,249 @@
+#include "query/user_sql.h"
+
+#include "query/sql_mistakes.h"
+#include "query/table/figures.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STEPS_BETWEEN_LOOKS = 200, VALUES_IN_MEMORY_LIMIT = 32 };
+static const double seconds_between_checks = 0.002;
+
+/* ---- What a statement may do ---- */
+
+static bool is_among(const char *name, const char *words)
+{
+    for (struct span rest = span_of(words), word; name && span_next_word(&rest, &word);)
+        if (span_is_caseless(word, name))
+            return true;
+    return false;
+}
+
+static bool pragma_only_reads(const char *name, const char *argument)
+{
+    return is_among(name,
+                    "table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list "
+                    "foreign_key_check integrity_check quick_check function_list module_list pragma_list "
+                    "collation_list database_list compile_options") ||
+           (!argument && is_among(name, "application_id user_version schema_version data_version page_count "
+                                        "page_size freelist_count journal_mode encoding cache_size"));
+}
+
+/* NULL if the action is allowed. */
+static const char *refusal_of(enum sql_rights rights, int action, const char *first, const char *second,
+                              const char *schema)
+{
+    if (action == SQLITE_FUNCTION)
+        return is_among(second, "load_extension fts3_tokenizer") ? "load code" : NULL;
+    if (rights == RIGHTS_WRITE || action == SQLITE_SELECT || action == SQLITE_READ ||
+        action == SQLITE_RECURSIVE)
+        return NULL;
+    /* SQLite asks this when it first meets a table-valued function. A statement of the user's cannot do it,
+     * since the connection is defensive. */
+    if (action == SQLITE_UPDATE && is_among(first, "sqlite_master"))
+        return NULL;
+    if (action == SQLITE_ATTACH || action == SQLITE_DETACH)
+        return "open or write another file";
+    if (rights == RIGHTS_SELECT)
+        return "do more than read";
+    if (action == SQLITE_PRAGMA)
+        return pragma_only_reads(first, second) ? NULL : "change a setting";
+    if (action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT)
+        return NULL;
+    return is_among(action == SQLITE_ALTER_TABLE ? first : schema, "temp") ? NULL : "change the warehouse";
+}
+
+static int authorize(void *context, int action, const char *first, const char *second, const char *schema,
+                     const char *view)
+{
+    (void)view;
+    struct user_sql *user = context;
+    const char *refusal = refusal_of(user->rights, action, first, second, schema);
+    user->refusal = refusal ? refusal : user->refusal;
+    return refusal ? SQLITE_DENY : SQLITE_OK;
+}
+
+/* ---- How much it may take ---- */
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* SQLite counts no memory by connection, so the process's is watched. 0 if it cannot be told. */
+static int64_t resident_bytes(void)
+{
+    char line[128];
+    struct span rest = {0}, word;
+    int64_t pages = 0;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file) {
+        rest = span_of(fgets(line, sizeof line, file));
+        fclose(file);
+    }
+    bool is_known =
+        span_next_word(&rest, &word) && span_next_word(&rest, &word) && span_integer(word, &pages);
+    return is_known ? pages * sysconf(_SC_PAGESIZE) : 0;
+}
+
+static int watch(void *context)
+{
+    struct user_sql *user = context;
+    double time = now();
+    if (time - user->checked >= seconds_between_checks) {
+        user->checked = time;
+        if (user->should_stop && user->should_stop())
+            user->stop = STOP_ASKED;
+        else if (user->most_seconds > 0 && time - user->started > user->most_seconds)
+            user->stop = STOP_TIME;
+        else if (user->most_bytes && resident_bytes() - user->first_bytes > user->most_bytes)
+            user->stop = STOP_MEMORY;
+    }
+    return user->stop != STOP_NONE;
+}
+
+static void guard(struct user_sql *user)
+{
+    int64_t longest = user->most_bytes / VALUES_IN_MEMORY_LIMIT;
+    user->stop = STOP_NONE;
+    user->started = user->checked = now();
+    user->first_bytes = user->most_bytes ? resident_bytes() : 0;
+    user->old_length_limit =
+        sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, longest && longest < INT_MAX ? (int)longest : -1);
+    sqlite3_set_authorizer(user->db, authorize, user);
+    if (user->should_stop || user->most_seconds > 0 || user->most_bytes)
+        sqlite3_progress_handler(user->db, STEPS_BETWEEN_LOOKS, watch, user);
+}
+
+void user_sql_end(struct user_sql *user)
+{
+    if (!user->old_length_limit)
+        return;
+    sqlite3_set_authorizer(user->db, NULL, NULL);
+    sqlite3_progress_handler(user->db, 0, NULL, NULL);
+    sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, user->old_length_limit);
+    user->old_length_limit = 0;
+}
+
+/* ---- Running ---- */
+
+static struct sql_place place_of(const struct user_sql *user)
+{
+    return (struct sql_place){user->file, user->text, user->statement, user->statement_end};
+}
+
+static void explain_stop(const struct user_sql *user, struct error *err)
+{
+    const char *hint = "narrow it to one run and metric, or run it with 'profdb sql', which sets no limit";
+    if (user->stop == STOP_ASKED)
+        (void)fail(err, NULL, "the query was stopped");
+    else if (user->stop == STOP_TIME)
+        (void)fail(err, hint, "the query took longer than the limit of %g s", user->most_seconds);
+    else
+        (void)fail(err, hint, "the query needs more memory than the limit of %s allows",
+                   figure_cost(value_integer(user->most_bytes), "bytes").text);
+}
+
+void user_sql_explain(struct user_sql *user, struct error *err)
+{
+    int code = sqlite3_errcode(user->db) & 0xff;
+    if (user->stop || (code == SQLITE_TOOBIG && user->most_bytes)) {
+        explain_stop(user, err);
+    } else if (user->refusal) {
+        (void)fail(err,
+                   strcmp(user->refusal, "load code") == 0 ? "use the sqlite3 shell for extensions"
+                   : user->rights == RIGHTS_SELECT
+                       ? "write a SELECT; 'profdb sql' can do more"
+                       : "--write allows it; CREATE TEMP TABLE and CREATE TEMP VIEW work without",
+                   "this statement would %s, which is not allowed here", user->refusal);
+        sql_point_at(place_of(user), user->statement, err);
+    } else if (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH ||
+               code == SQLITE_TOOBIG) {
+        /* Looking for the nearest name takes queries of our own. */
+        user_sql_end(user);
+        sql_explain_mistake(user->db, place_of(user), err);
+    }
+}
+
+static bool bind(const struct user_sql *user, sqlite3_stmt *statement, struct error *err)
+{
+    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
+        const char *name = sqlite3_bind_parameter_name(statement, i);
+        const struct param *param = user->params;
+        while (name && param && param->name && strcmp(param->name, name + 1) != 0)
+            param++;
+        if (!name || !param || !param->name) {
+            sql_explain_parameter(name, user->params, place_of(user), err);
+            return false;
+        }
+    }
+    return sql_bind(statement, user->params, err);
+}
+
+static bool fetch_rows(const struct user_sql *user, int64_t limit, struct table *table, struct error *err)
+{
+    bool ok = true;
+    int64_t count = 0;
+    size_t past_the_kept = SIZE_MAX;
+    for (const struct value *row; (row = table_next(table, &past_the_kept, &ok, err)); count++) {
+        if (user->most_rows && count == user->most_rows) {
+            table_add_note(table, "The query was stopped at the limit of %s.",
+                           figure_plural(count, "row").text);
+            break;
+        }
+        if (count < limit)
+            table_add_row(table, row);
+        else
+            table->omitted++;
+        ok = table_check(table, err);
+    }
+    sqlite3_finalize(table->pending);
+    table->pending = NULL;
+    if (!count)
+        table_add_note(table, "No rows.");
+    return ok;
+}
+
+/* Takes the statement over. `results` counts those that have columns. */
+static bool run_statement(struct user_sql *user, sqlite3_stmt *statement, int64_t limit, struct table *out,
+                          int *results, struct error *err)
+{
+    bool ok = bind(user, statement, err), has_columns = sqlite3_column_count(statement) > 0;
+    if (ok && has_columns && ++*results > 1)
+        ok = (out = table_add_section(out, table_text(out, "rows_%d", *results), "", err)) != NULL;
+    if (!ok || !has_columns) {
+        while (sql_next(statement, &ok, err))
+            continue;
+        sqlite3_finalize(statement);
+        return ok;
+    }
+    bool stays_pending = user->streams && limit == ALL_ROWS && !user->most_rows &&
+                         sqlite3_stmt_readonly(statement) && !*sql_skip_blanks(user->statement_end);
+    return table_take(out, statement, ALL_ROWS, err) && (stays_pending || fetch_rows(user, limit, out, err));
+}
+
+bool user_sql_run(struct user_sql *user, const char *text, int64_t limit, struct table *out,
+                  struct error *err)
+{
+    bool ok = true;
+    int results = 0;
+    user->text = text;
+    guard(user);
+    while (ok && *(text = sql_skip_blanks(text))) {
+        sqlite3_stmt *statement;
+        user->statement = text;
+        user->statement_end = NULL;
+        user->refusal = NULL;
+        ok =
+            sqlite3_prepare_v2(user->db, text, -1, &statement, &text) == SQLITE_OK || sql_fail(user->db, err);
+        user->statement_end = ok ? text : NULL;
+        ok = ok && (!statement || run_statement(user, statement, limit, out, &results, err));
+    }
+    if (!ok)
+        user_sql_explain(user, err);
+    return ok;
+}
