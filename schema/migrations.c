@@ -20,6 +20,22 @@ static const char *const creation[] = {schema_sql, views_sql, statistics_sql, NU
 
 const struct schema_history schema_history = {.version = 1, .creation = creation};
 
+/* A view under the name of one of our tables, or of SQLite's own, could run for ever. */
+static bool check_tables(sqlite3 *db, struct error *err)
+{
+    int64_t impostors;
+    return sql_integer(db,
+                       "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
+                       "LIKE 'pragma!_%' ESCAPE '!'"
+                       " OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema, 'CREATE TABLE ' || lower(name) "
+                       "|| ' (')))",
+                       PARAMS({"schema", value_text(schema_sql)}), &impostors, err) &&
+           (!impostors ||
+            fail_at(err, where_file(sqlite3_db_filename(db, "main")),
+                    "choose another file with --db; this one was left untouched",
+                    "this is not a profdb warehouse: something else stands in the place of a table"));
+}
+
 /* 0 for an empty file. Fails for another program's file, and for a newer warehouse. */
 static bool read_version(sqlite3 *db, int newest, int64_t *version, struct error *err)
 {
@@ -62,12 +78,17 @@ bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, 
                              struct error *err)
 {
     int64_t version;
-    if (!read_version(db, history->version, &version, err))
+    if (!check_tables(db, err) || !read_version(db, history->version, &version, err))
         return false;
     if (version == history->version)
         return true;
     if (version == 0 && !may_create)
         return fail_at(err, where_file(sqlite3_db_filename(db, "main")),
                        "'profdb import FILE' adds the first run", "the warehouse is empty");
+    if (version > 0 && sqlite3_db_readonly(db, "main"))
+        return fail_at(err, where_file(sqlite3_db_filename(db, "main")),
+                       "run 'profdb verify --db FILE' on it, or on a copy that may be written",
+                       "the warehouse has schema version %" PRId64 ", and must be brought up to date first",
+                       version);
     return warehouse_begin(db, err) && warehouse_end(db, upgrade(db, history, err), err);
 }

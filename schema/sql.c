@@ -2,6 +2,9 @@
 
 static const char *remedy(sqlite3 *db)
 {
+    if (sqlite3_extended_errcode(db) == SQLITE_READONLY_ROLLBACK)
+        return "a writer was killed; 'profdb verify --db FILE', run by someone who may write the file, "
+               "undoes its half-done work";
     switch (sqlite3_errcode(db) & 0xff) {
     case SQLITE_FULL:
     case SQLITE_IOERR:

@@ -37,7 +37,7 @@ static bool configure(sqlite3 *db, struct error *err)
 static sqlite3 *open_file(const char *path, int flags, const struct wait_notice *notice, struct error *err)
 {
     sqlite3 *db = NULL;
-    bool ok = sqlite3_open_v2(path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK;
+    bool ok = sqlite3_open_v2(path, &db, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, NULL) == SQLITE_OK;
     if (!ok) {
         sql_explain(db, err);
         error_locate(err, where_file(path));
@@ -55,7 +55,10 @@ sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct
 {
     struct stat status;
     if (mode != WAREHOUSE_CREATE && stat(path, &status) != 0 && errno == ENOENT) {
-        error_set(err, where_file(path), "'profdb import FILE' creates one; --db or $PROFDB names another",
+        error_set(err, where_file(path),
+                  mode == WAREHOUSE_UNTOUCHED
+                      ? "check the path"
+                      : "'profdb import FILE' creates one; --db or $PROFDB names another",
                   "there is no warehouse here");
         return NULL;
     }
@@ -65,10 +68,11 @@ sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct
     sqlite3 *db = NULL;
     /* Readers too ask to write, as only then can they roll back what a killed writer left. SQLite falls back
      * to reading where the file does not permit more. */
+    int flags = mode == WAREHOUSE_UNTOUCHED
+                    ? SQLITE_OPEN_READONLY
+                    : SQLITE_OPEN_READWRITE | (mode == WAREHOUSE_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (!plain.failed || fail_memory(err))
-        db = open_file(buffer_text(&plain),
-                       SQLITE_OPEN_READWRITE | (mode == WAREHOUSE_CREATE ? SQLITE_OPEN_CREATE : 0), notice,
-                       err);
+        db = open_file(buffer_text(&plain), flags, notice, err);
     buffer_free(&plain);
     return db;
 }

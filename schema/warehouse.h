@@ -5,9 +5,10 @@
 #include "schema/sql.h"
 
 enum warehouse_mode {
-    WAREHOUSE_READ,   /* It must exist, and may be read-only. */
-    WAREHOUSE_WRITE,  /* It must exist. */
-    WAREHOUSE_CREATE, /* It is made if it is missing. */
+    WAREHOUSE_READ,      /* It must exist, and may be read-only. */
+    WAREHOUSE_WRITE,     /* It must exist. */
+    WAREHOUSE_CREATE,    /* It is made if it is missing. */
+    WAREHOUSE_UNTOUCHED, /* It must exist, and is not even brought up to date or rolled back. */
 };
 
 /* Told once each time that the connection has to wait for another. It must outlive the connection. */

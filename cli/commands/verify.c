@@ -1,5 +1,5 @@
-#include "schema/upkeep/verify.h"
 #include "cli/call.h"
+#include "ingest/store/verify_originals.h"
 #include "query/table/figures.h"
 
 static void list_problems(const struct verification *v, int64_t limit, struct table *out)
@@ -26,7 +26,7 @@ static bool verify(struct call *call, struct table *out, struct error *err)
     if (!call_limit(call, &limit, err) || !call_open(call, WAREHOUSE_READ, err))
         return false;
     struct verification v = {call->warehouse, NULL, call->query.script};
-    bool ok = verify_tables(&v, err);
+    bool ok = verify_tables(&v, err) && verify_originals(&v, err);
     list_problems(&v, limit, out);
     if (ok && v.problems.count) {
         struct error found;

@@ -49,7 +49,7 @@ static bool unpack(struct unpacking *u, struct span piece)
     return true;
 }
 
-static bool restore(sqlite3 *db, int64_t run, int64_t part, FILE *stream, struct buffer *buffer,
+static bool restore(sqlite3 *db, int64_t run, int64_t part, FILE *stream, struct buffer *buffer, bool *is_bad,
                     struct error *err)
 {
     struct unpacking u = {.stream = stream, .buffer = buffer};
@@ -76,11 +76,12 @@ static bool restore(sqlite3 *db, int64_t run, int64_t part, FILE *stream, struct
     ZSTD_freeDCtx(u.unpacker);
     if (!ok || (buffer && buffer->failed && !fail_memory(err)))
         return false;
+    *is_bad = !is_found || u.is_damaged || u.left ||
+              !XXH128_isEqual(XXH3_128bits_digest(&u.hash), XXH128_hashFromCanonical(&stored));
     if (!is_found)
         return fail(err, "import the file again, without --no-source",
                     "run %lld did not keep its original file", (long long)run);
-    if (u.is_damaged || u.left ||
-        !XXH128_isEqual(XXH3_128bits_digest(&u.hash), XXH128_hashFromCanonical(&stored)))
+    if (*is_bad)
         return fail(err, "restore the warehouse from a backup, or remove the run and import its file again",
                     "the original file of run %lld is damaged", (long long)run);
     return true;
@@ -105,10 +106,16 @@ bool original_name(sqlite3 *db, int64_t run, int64_t part, struct arena *arena, 
 
 bool original_write(sqlite3 *db, int64_t run, int64_t part, FILE *out, struct error *err)
 {
-    return restore(db, run, part, out, NULL, err);
+    return restore(db, run, part, out, NULL, &(bool){0}, err);
 }
 
 bool original_load(sqlite3 *db, int64_t run, int64_t part, struct buffer *out, struct error *err)
 {
-    return restore(db, run, part, NULL, out, err);
+    return restore(db, run, part, NULL, out, &(bool){0}, err);
+}
+
+bool original_check(sqlite3 *db, int64_t run, int64_t part, bool *is_bad, struct error *err)
+{
+    *is_bad = false;
+    return restore(db, run, part, NULL, NULL, is_bad, err) || *is_bad;
 }

@@ -14,10 +14,13 @@ bool original_name(sqlite3 *db, int64_t run, int64_t part, struct arena *arena, 
                    struct error *err);
 
 /* Writes the file as it is unpacked, so damage shows only after some has been written. The caller checks the
- * stream for write errors. With no stream, this only checks the file. */
+ * stream for write errors. */
 bool original_write(sqlite3 *db, int64_t run, int64_t part, FILE *out, struct error *err);
 
 /* Adds the whole file to the buffer. */
 bool original_load(sqlite3 *db, int64_t run, int64_t part, struct buffer *out, struct error *err);
+
+/* Whether the file is missing or damaged. False only if that could not be found out. */
+bool original_check(sqlite3 *db, int64_t run, int64_t part, bool *is_bad, struct error *err);
 
 #endif

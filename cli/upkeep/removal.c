@@ -1,0 +1,52 @@
+#include "cli/upkeep/removal.h"
+
+#include "query/reports/reports.h"
+#include "query/table/figures.h"
+
+static bool spare_baselines(struct call *call, struct run_set *runs, int64_t *spared, struct error *err)
+{
+    size_t before = runs->count;
+    bool ok = call_flag(call, "force") ||
+              runs_of_query(
+                  &call->query,
+                  "SELECT id FROM runs WHERE id IN (SELECT value FROM json_each(:runs)) AND NOT is_accepted",
+                  PARAMS({"runs", value_text(runs->json)}), runs, err);
+    *spared = (int64_t)(before - runs->count);
+    return ok;
+}
+
+static void describe(struct table *out, int64_t count, int64_t spared, enum removal what, bool is_dry)
+{
+    out->notes.count = 0;
+    table_set_title(out, "%s %s%s.", is_dry ? "Would remove" : "Removed",
+                    what == REMOVE_ORIGINALS ? "the originals of " : "", figure_plural(count, "run").text);
+    table_add_flag(out, "dry_run", is_dry);
+    table_add_fact(out, "spared", value_integer(spared));
+}
+
+bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run_set *out, struct error *err),
+                 enum removal what, struct table *out, struct error *err)
+{
+    bool is_dry = call_flag(call, "dry-run") || call->query.script;
+    struct run_set runs = {0};
+    int64_t limit, spared = 0;
+    if (!call_limit(call, &limit, err) || !call_open(call, is_dry ? WAREHOUSE_READ : WAREHOUSE_WRITE, err))
+        return false;
+    sqlite3 *db = call->warehouse;
+    bool ok = (is_dry || warehouse_begin(db, err)) && choose(call, &runs, err) &&
+              spare_baselines(call, &runs, &spared, err) &&
+              report_runs(&call->query, &runs, NULL, limit, out, err) && table_load(out, err);
+    describe(out, (int64_t)runs.count, spared, what, is_dry);
+    ok = ok && table_check(out, err) &&
+         (is_dry || (remove_runs(db, runs.json, what, err) && remove_unused(db, err)));
+    if (!warehouse_end(db, ok, err))
+        return false;
+    if (spared)
+        console_say(call->console, "spared %s; --force removes baselines too",
+                    figure_plural(spared, "accepted baseline").text);
+    return is_dry || shrink_warehouse(db, err) ||
+           fail(err,
+                "new runs will reuse that space; with twice the file's size free, 'profdb prune' alone gives "
+                "it back",
+                "%s But the space was not given back: %s", out->title, err->message);
+}

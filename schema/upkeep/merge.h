@@ -1,0 +1,23 @@
+/* Copying runs from another warehouse, which is only read. */
+#ifndef SCHEMA_UPKEEP_MERGE_H
+#define SCHEMA_UPKEEP_MERGE_H
+
+#include "schema/sql.h"
+
+/* Attaches the file that `other` has open, as `other`. The caller holds a transaction on that connection
+ * until merge_detach, so that what it checks there is what is copied. */
+bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err);
+bool merge_detach(sqlite3 *db, struct error *err);
+
+/* The runs that are only in the other warehouse. Runs match by bytes, benchmark, name, time and commit. */
+struct missing_runs {
+    const char *json; /* their ids there */
+    int64_t count, others;
+};
+
+bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err);
+
+/* Copies those of the runs that are still missing, in one transaction. The other warehouse must be sound. */
+bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err);
+
+#endif

@@ -1,0 +1,182 @@
+/* The libFuzzer targets, in one program: `fuzz --target=NAME`, where NAME is a reader's or one listed below.
+ * Besides the sanitizers' findings, it is a fault if a refusal has no hint, or if what was read cannot be
+ * stored. */
+#include "ingest/manifest.h"
+#include "ingest/read.h"
+#include "ingest/reader.h"
+#include "ingest/store/store.h"
+#include "query/scope/scope.h"
+#include "schema/warehouse.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerInitialize(int *count, char ***words);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* libFuzzer passes no context to a target. */
+static struct {
+    const char *name;
+    void (*run)(struct span bytes);
+    sqlite3 *db;
+} target;
+
+static void require(bool ok, const struct error *err)
+{
+    if (ok)
+        return;
+    fprintf(stderr, "%s: %s\nhint: %s\n", target.name, err->message, err->hint);
+    abort();
+}
+
+static void require_explained(bool ok, const struct error *err)
+{
+    require(ok || (err->message[0] && err->hint[0]), err);
+}
+
+static void fuzz_reader(struct span bytes)
+{
+    const struct origin origin = {"fuzzed", -1, bytes};
+    const struct read_options options = {.from = target.name};
+    struct profile *profile;
+    struct error err = {0};
+    int64_t run;
+    reader_recognise(bytes, BID_POSSIBLE);
+    require_explained(profile_read(&(struct read_request){&options, &origin, 1}, &profile, &err), &err);
+    /* Storing takes many times as long as reading, so only some inputs go that far. */
+    if (profile && hash_bytes(bytes) % 8 == 0) {
+        require(warehouse_begin(target.db, &err), &err);
+        require(store_profile(target.db, profile, &(struct run_spec){"default"}, DETAIL_ALL, &run, &err),
+                &err);
+        warehouse_end(target.db, false, &err);
+    }
+    profile_free(profile);
+}
+
+static void fuzz_manifest(struct span bytes)
+{
+    struct manifest manifest = {0};
+    struct error err = {0};
+    char path[64];
+    int fd = memfd_create("manifest", 0);
+    require(fd >= 0 && write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size, &err);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    require_explained(manifest_read(&manifest, path, NULL, (enum date_order)(bytes.size % 3), &err), &err);
+    manifest_free(&manifest);
+    close(fd);
+}
+
+/* A time that is understood is stored in a form that is understood, and stays the same. */
+static void fuzz_timestamp(struct span bytes)
+{
+    struct timestamp time;
+    struct error err = {0};
+    char stored[TIMESTAMP_SIZE], again[TIMESTAMP_SIZE];
+    bool ok = timestamp_parse(bytes, (enum date_order)(bytes.size % 3), &time, &err);
+    require_explained(ok, &err);
+    if (!ok)
+        return;
+    require(timestamp_parse(span_of(timestamp_format(time.seconds, stored)), DATE_ORDER_UNKNOWN, &time, &err),
+            &err);
+    require(strcmp(stored, timestamp_format(time.seconds, again)) == 0, &err);
+}
+
+static void fuzz_selector(struct span bytes)
+{
+    struct query q = {target.db};
+    struct run_set runs;
+    struct error err = {0};
+    bool ok = runs_select(&q, arena_copy(&q.arena, bytes), bytes.size % 4 ? NULL : "server",
+                          (enum selecting)(bytes.size % 2), &runs, &err);
+    require_explained(ok, &err);
+    require(!ok || runs.count, &err);
+    arena_free(&q.arena);
+}
+
+/* Each line is an option's name, a space and its value. */
+static struct filters read_filters(struct arena *arena, struct span rest)
+{
+    enum { MOST_STEPS = 6 };
+    struct filter *steps = arena_array(arena, MOST_STEPS, sizeof *steps);
+    struct filters filters = {steps};
+    for (struct span line; filters.count < MOST_STEPS && span_next_line(&rest, &line);) {
+        struct span name = line, argument = {0};
+        span_split(line, " ", &name, &argument);
+        filters.regex |= span_is(name, "regex");
+        filters.normalize |= span_is(name, "normalize");
+        steps[filters.count] = (struct filter){arena_copy(arena, name), arena_copy(arena, argument)};
+        filters.count += filter_exists(steps[filters.count].name);
+    }
+    return filters;
+}
+
+static void fuzz_filters(struct span bytes)
+{
+    struct query q = {target.db};
+    struct scope_spec spec = {.filters = read_filters(&q.arena, bytes)};
+    struct scope scope;
+    struct error err = {0};
+    require(runs_of_ids(&q, &(int64_t){(int64_t)(bytes.size % 3) + 1}, 1, &spec.runs, &err), &err);
+    bool ok = scope_open(&scope, &q, &spec, &err);
+    require_explained(ok, &err);
+    require(!ok || sql_run(q.db, "SELECT * FROM scope_flat", NULL, &err), &err);
+    arena_free(&q.arena);
+}
+
+/* Three runs to choose from and to filter: with recursion, with threads and times, and a graph. */
+static void add_runs(struct error *err)
+{
+    static const char *const profiles[] = {
+        "main;a;b;a 5\nmain;b;b 3\nidle 1\n",
+        "app 1/1 1.0: 5 cycles:\n\t1 a (app)\n\t2 main (app)\n\napp 1/2 2.0: 7 cycles:\n\t1 b (app)\n\n",
+        "events: Ir\nfn=main\n1 5\ncfn=a\ncalls=1 1\n1 7\nfn=a\n1 7\n",
+    };
+    const struct tag tag = {span_of("branch"), span_of("main")};
+    const struct run_spec specs[] = {
+        {"server", "monday", "2026-11-02T02:00:00Z", "4f2a9c1", .tags = &tag, .tag_count = 1},
+        {"server", "tuesday", "2026-11-03T02:00:00Z", "4f2b000"},
+        {"client", "tuesday", "2026-11-03T03:00:00Z", .tags = &tag, .tag_count = 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(profiles); i++) {
+        const struct origin origin = {"seed", -1, span_of(profiles[i])};
+        struct profile *profile;
+        int64_t run;
+        require(profile_read(&(struct read_request){&(struct read_options){0}, &origin, 1}, &profile, err) &&
+                    store_profile(target.db, profile, &specs[i], DETAIL_ALL, &run, err),
+                err);
+        profile_free(profile);
+    }
+}
+
+int LLVMFuzzerInitialize(int *count, char ***words)
+{
+    static const struct {
+        const char *name;
+        void (*run)(struct span bytes);
+    } others[] = {{"manifest", fuzz_manifest},
+                  {"timestamp", fuzz_timestamp},
+                  {"selector", fuzz_selector},
+                  {"filters", fuzz_filters}};
+    struct error err = {0};
+    target.name = "";
+    target.run = fuzz_reader;
+    for (int i = 1; i < *count; i++)
+        if (span_starts(span_of((*words)[i]), "--target="))
+            target.name = strchr((*words)[i], '=') + 1;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strcmp(target.name, others[i].name) == 0)
+            target.run = others[i].run;
+    require(target.run != fuzz_reader || reader_named(target.name, &err), &err);
+    require((target.db = warehouse_open_scratch(&err)) && query_add_functions(target.db, &err), &err);
+    add_runs(&err);
+    /* Some readers start a converter, which is not ours to fuzz. */
+    setenv("PATH", "/dev/null", 1);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    target.run((struct span){(const char *)data, size});
+    return 0;
+}
