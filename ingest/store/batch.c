@@ -25,6 +25,12 @@ static sqlite3_stmt *prepare(const struct batch *batch)
 
 static void flush(struct batch *batch)
 {
+    /* Some other statement's failure has ended the transaction, so these rows would be stored by themselves.
+     */
+    if (sqlite3_get_autocommit(batch->db)) {
+        batch->failed = true;
+        return;
+    }
     bool is_new = !batch->statement, ok = !is_new || (batch->statement = prepare(batch));
     size_t count = is_new ? batch->count : batch->changed_count;
     for (size_t i = 0; ok && i < count; i++) {

@@ -19,7 +19,7 @@ struct batch {
         changed[BATCH_ROWS * BATCH_MOST_COLUMNS]; /* The other values are still bound from the last batch. */
 };
 
-/* `table` is what follows INSERT INTO, and is never user input. */
+/* `table` is what follows INSERT INTO, and is never user input. The caller holds a transaction. */
 void batch_start(struct batch *batch, sqlite3 *db, const char *table, struct error *err);
 
 /* Adds a row of values, whose texts are copied. After a failure it does nothing. */

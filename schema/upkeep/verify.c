@@ -66,6 +66,10 @@ bool verify_tables(struct verification *v, struct error *err)
 {
     if (!run_checks(v, file_sql, NULL, err))
         return false;
+    /* SQLite lists a page for which it had no memory as if it were damaged. */
+    for (size_t i = 0; i < v->problems.count; i++)
+        if (span_ends(span_of(v->problems.items[i].text), "error code=7"))
+            return fail_memory(err);
     v->is_unreadable = v->problems.count > 0;
     return v->is_unreadable ||
            (run_checks(v, shared_sql, NULL, err) && verify_recursion(v, err) && verify_costs(v, err));
