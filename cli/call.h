@@ -38,12 +38,14 @@ struct call {
 /* The words after the program's name, which must outlive the call. With none, the command is `help`. */
 bool call_parse(struct call *call, size_t count, const char *const *words, struct error *err);
 
-/* The last value given, or NULL. */
+/* The last value given; else NULL, or the default. */
 const char *call_option(const struct call *call, const char *name);
+const char *call_option_or(const struct call *call, const char *name, const char *otherwise);
 bool call_flag(const struct call *call, const char *name);
 
-/* Whether the option has this value. */
+/* Whether the option's last value is this one; or any of its values, for one that may be repeated. */
 bool call_option_is(const struct call *call, const char *name, const char *value);
+bool call_has_value(const struct call *call, const char *name, const char *value);
 
 /* These leave `*out` as it is if the option was not given. A percentage may end in '%', and stays one. */
 bool call_integer(const struct call *call, const char *name, int64_t least, int64_t *out, struct error *err);

@@ -14,11 +14,14 @@ bool cli_show(struct call *call, struct table *table, struct error *err)
 {
     const struct renderer *renderer = cli_renderer(call);
     struct output output = {0};
-    bool ok = table_check(table, err) && output_open(&output, call, err);
+    int64_t width = 0;
+    bool ok = table_check(table, err) && call_integer(call, "width", 1, &width, err) &&
+              output_open(&output, call, err);
     if (ok && call->query.script) {
         ok = render_flush(&call->script, output.stream, err);
     } else if (ok) {
         struct render_options options = {screen_of(output.stream), call_flag(call, "raw")};
+        options.screen.width = width ? (size_t)width : options.screen.width;
         ok = renderer->write(table, &options, output.stream, err);
     }
     return output_close(&output, ok, err);

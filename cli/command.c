@@ -2,9 +2,10 @@
 
 #define COMMANDS(X)                                                                                          \
     X(import)                                                                                                \
-    X(runs) X(info) X(top) X(tree) X(nodes) X(stacks) X(callers) X(callees) X(function) X(cycles) X(sql)     \
-        X(diff) X(check) X(changes) X(history) X(accept) X(flame) X(graph) X(report) X(serve) X(export)      \
-            X(tag) X(rm) X(prune) X(merge) X(reimport) X(verify) X(help)
+    X(runs)                                                                                                  \
+    X(info) X(top) X(tree) X(nodes) X(stacks) X(callers) X(callees) X(function) X(cycles) X(sql) X(diff)     \
+        X(check) X(changes) X(history) X(accept) X(flame) X(graph) X(report) X(serve) X(export) X(tag) X(rm) \
+            X(prune) X(merge) X(reimport) X(verify) X(help)
 
 #define DECLARE(name) extern const struct command name##_command __attribute__((weak));
 #define LIST(name) &name##_command,
@@ -44,6 +45,7 @@ const struct option report_options[] = {
      "the output format (default: by the suffix of -o, else text)"},
     {"output", "FILE", "write to FILE, not to standard output", 'o'},
     {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)"},
+    {"width", "N", "fit text into N columns (default: the terminal's width)"},
     {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"},
     {"show-sql", NULL, "print the SQL behind the report, not its rows"},
     {0},

@@ -185,6 +185,21 @@ const char *call_option(const struct call *call, const char *name)
     return given ? given->value : NULL;
 }
 
+const char *call_option_or(const struct call *call, const char *name, const char *otherwise)
+{
+    const char *value = call_option(call, name);
+    return value ? value : otherwise;
+}
+
+bool call_has_value(const struct call *call, const char *name, const char *value)
+{
+    for (const struct given_option *given = call->options.items;
+         given && given < call->options.items + call->options.count; given++)
+        if (strcmp(given->option->name, name) == 0 && span_is(span_of(given->value), value))
+            return true;
+    return false;
+}
+
 bool call_flag(const struct call *call, const char *name)
 {
     return last_given(call, name) != NULL;

@@ -15,6 +15,9 @@ static const char match_name_sql[] = {
 static const char match_regex_sql[] = {
 #include "query/filters/match_regex.sql.inc"
 };
+static const char match_modules_sql[] = {
+#include "query/filters/match_modules.sql.inc"
+};
 static const char select_sql[] = {
 #include "query/filters/select.sql.inc"
 };
@@ -245,4 +248,17 @@ bool filters_apply(struct scope *scope, const struct filters *filters, struct er
     scope->is_normalized = filters->normalize;
     scope->total = filters->normalize ? scope->kept : scope->whole;
     return ok;
+}
+
+bool filters_look_through(struct scope *scope, const char *modules, const char *spared, struct error *err)
+{
+    const struct param *params = PARAMS({"modules", value_text(modules)}, {"spared", value_text(spared)},
+                                        {"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)});
+    if (!scope_use_tree(scope, err) || !query_run(scope->q, start_sql, NULL, err) ||
+        !query_run(scope->q, match_modules_sql, params, err))
+        return false;
+    if (!sqlite3_changes(scope->q->db))
+        return fail(err, "'profdb top RUN --by module' lists them", "--through: no other function is in %s",
+                    modules);
+    return query_run(scope->q, hide_sql, params, err) && scope_use_rebuilt_tree(scope, err);
 }

@@ -257,5 +257,6 @@ int add_tree_functions(sqlite3 *db)
     struct cost_tree *tree = calloc(1, sizeof *tree);
     int status = tree ? sqlite3_create_module_v2(db, "rebuilt_tree", &module, tree, release) : SQLITE_NOMEM;
     status = status ? status : add_rebuild_tree(db, tree);
+    status = status ? status : add_invert_tree(db, tree);
     return status ? status : add_unfold_graph(db, tree);
 }

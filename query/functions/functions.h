@@ -4,10 +4,11 @@
 
 #include "schema/sql.h"
 
-/* rebuild_tree, unfold_graph, rebuilt_tree, rebuilt_node and rebuilt_level, which share a tree in memory. */
+/* rebuild_tree, invert_tree, unfold_graph, rebuilt_tree, rebuilt_node and rebuilt_level, which share a tree
+ * in memory. */
 int add_tree_functions(sqlite3 *db);
 
-/* graph_cycles, large_stacks and stack_line. */
+/* graph_cycles, large_stacks, stack_line and stack_path. */
 int add_graph_functions(sqlite3 *db);
 
 int add_regexp(sqlite3 *db);

@@ -127,17 +127,34 @@ static void stacks_finish(sqlite3_context *context)
     free(search->nodes.items);
 }
 
-/* stack_line(lines, n): the item of stacks.lines for the frame that is n above the leaf, or NULL if it is
- * empty. */
+/* The item of stacks.lines for the frame that is `above` the leaf; empty if it has none. */
+static struct span stack_item(sqlite3_value *lines, int64_t above)
+{
+    struct span rest = value_as_span(sql_argument(lines)), item = {0};
+    while (above >= 0 && span_next(&rest, ',', &item))
+        above--;
+    return above < 0 ? item : span_of("");
+}
+
+/* stack_line(lines, above, definition): that frame's line, given where its function is defined; or NULL. */
 static void stack_line(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
-    struct span rest = value_as_span(sql_argument(arguments[0])), item = {0};
-    int64_t above = sqlite3_value_int64(arguments[1]);
-    while (above >= 0 && span_next(&rest, ',', &item))
-        above--;
-    if (above < 0 && item.size)
-        sql_result(context, value_span(item));
+    struct span digits = stack_item(arguments[0], sqlite3_value_int64(arguments[1])), path;
+    int64_t start = span_split(digits, "@", &digits, &path) ? 0 : sqlite3_value_int64(arguments[2]), line;
+    if (span_integer(digits, &line) && !__builtin_add_overflow(line, start, &line))
+        sql_result(context, value_nonzero(line));
+}
+
+/* stack_path(lines, above): the id in `paths` of that frame's file, or NULL if it is its function's own. */
+static void stack_path(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct span line, path;
+    int64_t id;
+    if (span_split(stack_item(arguments[0], sqlite3_value_int64(arguments[1])), "@", &line, &path) &&
+        span_integer(path, &id))
+        sqlite3_result_int64(context, id);
 }
 
 int add_graph_functions(sqlite3 *db)

@@ -1,8 +1,9 @@
 #include "query/scope/scope.h"
 
 #include "query/suggest.h"
-#include "query/table/figures.h"
 #include "schema/units.h"
+
+#include <stdio.h>
 
 static const char choose_sql[] = {
 #include "query/scope/choose.sql.inc"
@@ -30,6 +31,12 @@ static const char samples_sql[] = {
 };
 static const char rebuilt_sql[] = {
 #include "query/scope/rebuilt.sql.inc"
+};
+static const char invert_sql[] = {
+#include "query/scope/invert.sql.inc"
+};
+static const char cycles_sql[] = {
+#include "query/scope/cycles.sql.inc"
 };
 
 /* The columns of run_metric.sql. */
@@ -124,8 +131,9 @@ bool scope_open(struct scope *scope, struct query *q, const struct scope_spec *s
         q->db, run_metric_sql,
         PARAMS({"runs", value_text(spec->runs.json)}, {"metric", value_text(scope->metric)}), err);
     bool ok = survey(scope, row, err);
-    if (spec->unit)
-        scope->unit = unit_spelling(span_of(spec->unit)).data;
+    const char *unit = ok && spec->unit ? unit_spelling(span_of(spec->unit)).data : NULL;
+    if (unit && (!spec->may_keep_unit || unit_factor(scope->unit, unit, 1).type != VALUE_NULL))
+        scope->unit = unit;
     ok = ok && choose(scope, row, err);
     sqlite3_finalize(row);
     ok = ok && query_run(q, spec->runs.count == 1 ? sums_of_one_sql : sums_of_several_sql, NULL, err) &&
@@ -154,6 +162,38 @@ bool scope_use_rebuilt_tree(struct scope *scope, struct error *err)
            query_run(scope->q, rebuilt_sql, PARAMS({"is_estimate", value_integer(scope->is_graph)}), err);
 }
 
+bool scope_invert(struct scope *scope, struct value least, int64_t most_levels, struct error *err)
+{
+    return scope_use_tree(scope, err) &&
+           query_run(scope->q, invert_sql,
+                     PARAMS({"least", least}, {"most_levels", value_integer(most_levels)}), err) &&
+           scope_use_rebuilt_tree(scope, err);
+}
+
+bool scope_use_cycles(struct scope *scope, struct error *err)
+{
+    return query_run(scope->q, cycles_sql, NULL, err);
+}
+
+bool scope_mark_cycles(struct scope *scope, struct error *err)
+{
+    if (scope->is_graph && !scope->is_rebuilt)
+        return scope_use_cycles(scope, err);
+    return query_run(
+        scope->q,
+        "DROP TABLE IF EXISTS temp.scope_cycles;\nCREATE TEMP TABLE scope_cycles (function_id, cycle)", NULL,
+        err);
+}
+
+struct figure scope_amount(const struct scope *scope)
+{
+    struct figure amount = figure_amount(scope->whole, scope->unit, scope->metric);
+    size_t size = strlen(amount.text);
+    if (strcmp(scope->unit, "count") != 0 && strcmp(scope->unit, scope->metric) != 0)
+        snprintf(amount.text + size, sizeof amount.text - size, " of %s", scope->metric);
+    return amount;
+}
+
 void scope_describe(const struct scope *scope, const char *title, bool shows_paths, struct table *table)
 {
     bool is_exact = shows_paths ? !scope->is_graph : scope_is_exact(scope);
@@ -163,10 +203,7 @@ void scope_describe(const struct scope *scope, const char *title, bool shows_pat
     table_add_fact(table, "unit", value_text(scope->unit));
     table_add_fact(table, "total", scope->total);
     table_add_flag(table, "exact", is_exact);
-    bool names_metric = strcmp(scope->unit, "count") == 0;
-    table_set_title(table, "%s of %s: %s%s%s", title, scope->runs.label,
-                    figure_amount(scope->whole, scope->unit, scope->metric).text, names_metric ? "" : " of ",
-                    names_metric ? "" : scope->metric);
+    table_set_title(table, "%s of %s: %s", title, scope->runs.label, scope_amount(scope).text);
     if (scope->is_filtered) {
         table_add_fact(table, "kept", scope->kept);
         if (scope->emptied_by)

@@ -18,6 +18,7 @@
 
 #include "query/filters/filter.h"
 #include "query/runs/select.h"
+#include "query/table/figures.h"
 #include "query/table/table.h"
 
 struct scope_spec {
@@ -25,6 +26,7 @@ struct scope_spec {
     const char *metric; /* NULL for the default one of the latest run */
     const char *unit;   /* NULL for the finest among the runs */
     struct filters filters;
+    bool may_keep_unit; /* A metric that does not convert to `unit` keeps its own, and is no error. */
 };
 
 /* Its texts live in the query's arena. */
@@ -56,10 +58,25 @@ bool scope_use_tree(struct scope *scope, struct error *err);
 /* Makes the views show the tree that rebuild_tree has just made. */
 bool scope_use_rebuilt_tree(struct scope *scope, struct error *err);
 
+/* Turns scope_tree upside down: the functions in which samples were taken are its roots, and their callers
+ * lie below. What lies below a node of less than `least`, or below level `most_levels`, is added to that
+ * node. */
+bool scope_invert(struct scope *scope, struct value least, int64_t most_levels, struct error *err);
+
+/* Defines the table scope_cycles(function_id, cycle, cycle_total, cycle_total_kind), with a row for each
+ * member of a cycle. Cycles are numbered from 1 by falling size. */
+bool scope_use_cycles(struct scope *scope, struct error *err);
+
+/* The same for a graph with no filter, and otherwise with no rows: with stacks, a cycle changes no figure. */
+bool scope_mark_cycles(struct scope *scope, struct error *err);
+
+/* The cost before the filters, for a title: "2.54 s of cpu". */
+struct figure scope_amount(const struct scope *scope);
+
 /* Whether the costs of functions and edges are as measured. Those of the tree are, unless `is_graph`. */
 static inline bool scope_is_exact(const struct scope *scope)
 {
-    return !(scope->is_graph && scope->is_filtered);
+    return !(scope->is_graph && scope->is_rebuilt);
 }
 
 /* Gives a report its unit, total, facts, and the lines that say what it is of. `shows_paths` if it reads the
