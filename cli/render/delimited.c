@@ -7,7 +7,7 @@ static bool needs_guard(struct span text)
     return text.size && text.data[0] && strchr("=+-@\t\r'", text.data[0]);
 }
 
-static void add_text(struct buffer *out, struct span text, char separator, bool is_raw)
+void render_add_field(struct buffer *out, struct span text, char separator, bool is_raw)
 {
     bool is_quoted = text.size && (is_blank(text.data[0]) || is_blank(text.data[text.size - 1]));
     /* A semicolon is the separator in many countries' spreadsheets, where it would start another cell. */
@@ -36,7 +36,7 @@ static void add_line(struct buffer *out, const struct table *table, const struct
             buffer_add_char(out, separator);
         is_first = false;
         if (cell.type == VALUE_TEXT)
-            add_text(out, value_as_span(cell), separator, is_raw);
+            render_add_field(out, value_as_span(cell), separator, is_raw);
         for (size_t at = 0; cell.type == VALUE_BLOB && at < cell.size; at++)
             buffer_format(out, "%02x", (unsigned char)cell.text[at]);
         value_write_number(out, cell);

@@ -26,6 +26,9 @@ const struct renderer *renderer_named(struct span name);
 /* For a table that omits rows: "... 376 more rows; --limit 0 shows all". */
 struct figure render_omitted(const struct table *table);
 
+/* Adds a text as a field of CSV or TSV: quoted if need be and, unless `is_raw`, safe from being run. */
+void render_add_field(struct buffer *out, struct span text, char separator, bool is_raw);
+
 /* Writes the buffer's text and empties it. False if memory had run out. */
 bool render_flush(struct buffer *text, FILE *out, struct error *err);
 
