@@ -28,7 +28,7 @@ static bool is_option(const char *word, struct option_word *out)
     else if (span_split(out->name, "=", &out->name, &value))
         out->value = word + strlen(word) - value.size;
     /* An SQL comment can open a query. */
-    return !span_contains(out->name, "\n");
+    return !span_contains(out->name, "\n") && !span_starts(out->name, " ");
 }
 
 static const struct option *find_option(const struct command *command, const struct option_word *word,
