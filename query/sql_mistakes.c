@@ -229,7 +229,7 @@ void sql_explain_mistake(sqlite3 *db, struct sql_place place, struct error *err)
         explain_syntax(place.start, at, err);
     } else if (span_is(message, "integer overflow")) {
         error_hint(err, "total() adds up in floating point, where sum() overflows");
-    } else if (place.end && span_split(message, "\nhint: ", &message, &(struct span){0})) {
+    } else if (span_split(message, "\nhint: ", &message, &(struct span){0})) {
         /* One of profdb's functions has given a remedy of its own. */
         error_hint(err, "%s", message.data + message.size + strlen("\nhint: "));
         err->message[message.size] = 0;

@@ -13,6 +13,12 @@ int add_graph_functions(sqlite3 *db);
 
 int add_regexp(sqlite3 *db);
 
+/* For users' queries: median, percentile and stdev; demangle and node_path; run_ids. A message of theirs may
+ * end with a line "hint: ...". */
+int add_statistics(sqlite3 *db);
+int add_name_functions(sqlite3 *db);
+int add_run_ids(sqlite3 *db);
+
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
 enum { FUNCTION_FLAGS = SQLITE_UTF8 };
 
