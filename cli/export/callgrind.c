@@ -10,6 +10,7 @@ enum name_kind { NAME_MODULE = 1, NAME_FILE = 2, NAME_FUNCTION = 4 };
 struct dump {
     struct export_job *job;
     uint8_t *written; /* by text: the kinds as which it has been written */
+    uint32_t *homes;  /* by function: its file */
     uint32_t function, file;
     struct event {
         int64_t total;
@@ -57,15 +58,16 @@ static void add_name(struct dump *d, const char *key, enum name_kind kind, uint3
 static void move_to(struct dump *d, const struct snapshot_site *site)
 {
     const struct snapshot_function *function = snapshot_function(d->job->snapshot, site->function);
+    uint32_t home = d->homes[site->function], file = site->file ? site->file : home;
     if (site->function != d->function) {
         buffer_add_char(&d->job->text, '\n');
         add_name(d, "ob", NAME_MODULE, function->module);
-        add_name(d, "fl", NAME_FILE, d->file = function->file);
+        add_name(d, "fl", NAME_FILE, d->file = home);
         add_name(d, "fn", NAME_FUNCTION, function->name);
         d->function = site->function;
     }
-    if (site->file != d->file)
-        add_name(d, site->file == function->file ? "fe" : "fi", NAME_FILE, d->file = site->file);
+    if (file != d->file)
+        add_name(d, file == home ? "fe" : "fi", NAME_FILE, d->file = file);
 }
 
 static void add_call(struct dump *d, uint32_t edge)
@@ -83,7 +85,7 @@ static void add_call(struct dump *d, uint32_t edge)
     d->job->losses.uncounted += !count;
     d->job->losses.costless += !has_cost;
     add_name(d, "cob", NAME_MODULE, callee->module);
-    add_name(d, "cfi", NAME_FILE, callee->file);
+    add_name(d, "cfi", NAME_FILE, d->homes[snapshot_edge(s, edge)->callee]);
     add_name(d, "cfn", NAME_FUNCTION, callee->name);
     buffer_format(&d->job->text, "calls=%lld %u\n", (long long)(count ? count : 1), callee->line);
 }
@@ -156,14 +158,26 @@ static void add_header(struct export_job *job)
     buffer_add_char(text, '\n');
 }
 
+/* R's profiles give files to lines and none to functions, which callgrind_annotate would show as two. */
+static uint32_t *find_homes(const struct snapshot *s)
+{
+    uint32_t *homes = calloc(s->functions.strings.count + 1, sizeof *homes);
+    for (uint32_t i = 1; homes && i <= s->functions.strings.count; i++)
+        homes[i] = snapshot_function(s, i)->file;
+    for (uint32_t i = 1; homes && i <= s->sites.strings.count; i++)
+        if (!homes[snapshot_site(s, i)->function])
+            homes[snapshot_site(s, i)->function] = snapshot_site(s, i)->file;
+    return homes;
+}
+
 static bool write_callgrind(struct export_job *job)
 {
     const struct snapshot *s = job->snapshot;
     size_t count = s->samples.strings.count + s->edges.strings.count;
-    struct dump d = {job, calloc(s->texts.strings.count + 1, 1),
+    struct dump d = {job, calloc(s->texts.strings.count + 1, 1), find_homes(s),
                      .events = calloc(s->metrics.count, sizeof *d.events)};
     uint32_t *order = export_sorted(job, count, compare_items);
-    bool ok = (order && d.written && d.events) || fail_memory(job->err);
+    bool ok = (order && d.written && d.homes && d.events) || fail_memory(job->err);
     add_header(job);
     for (size_t i = 0; ok && !ferror(job->out) && i < count; i++)
         ok = write_item(&d, order[i]);
@@ -173,6 +187,7 @@ static bool write_callgrind(struct export_job *job)
     buffer_add_char(&job->text, '\n');
     free(order);
     free(d.written);
+    free(d.homes);
     free(d.events);
     return ok && render_flush(&job->text, job->out, job->err);
 }

@@ -11,6 +11,7 @@ enum profile_field {
     LOCATION,
     FUNCTION,
     STRING_TABLE,
+    TIME_NANOS = 9,
     DEFAULT_SAMPLE_TYPE = 14
 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
@@ -93,7 +94,7 @@ static uint64_t thread_key(const struct snapshot *s)
     return s->texts.strings.count + 1;
 }
 
-static bool write_strings_and_types(struct encoder *e)
+static bool write_header(struct encoder *e)
 {
     const struct snapshot *s = e->job->snapshot;
     struct buffer *text = &e->job->text;
@@ -112,6 +113,9 @@ static bool write_strings_and_types(struct encoder *e)
         add_bytes(text, STRING_TABLE, span_of(s->metrics.items[i].name));
         add_bytes(text, STRING_TABLE, span_of(export_whole_unit(&s->metrics.items[i])));
     }
+    int64_t time;
+    if (!__builtin_mul_overflow(s->taken_at, 1000000000, &time))
+        add_number(text, TIME_NANOS, (uint64_t)time);
     add_number(text, DEFAULT_SAMPLE_TYPE, thread_key(s) + 1);
     return ok;
 }
@@ -192,7 +196,7 @@ static bool write_pprof(struct export_job *job)
     bool ok = (e.carries && deflateInit2(&e.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW,
                                          MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK) ||
               fail_memory(job->err);
-    ok = ok && write_strings_and_types(&e);
+    ok = ok && write_header(&e);
     for (uint32_t i = 1; ok && i <= s->sites.strings.count; i++)
         ok = write_location(&e, i);
     for (uint32_t i = 1; ok && !ferror(job->out) && i <= s->samples.strings.count; i++)

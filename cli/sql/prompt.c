@@ -1,4 +1,4 @@
-/* The prompt of `profdb sql`. It has no signal handler: while a line is edited Ctrl-C is a key, and while a
+/* The prompt of `profdb sql`. It has no handler for Ctrl-C: while a line is edited that is a key, and while a
  * query runs its signal is blocked, and the query looks now and then whether one is waiting. */
 #include "cli/render/width.h"
 #include "cli/sql/shell.h"
@@ -124,6 +124,7 @@ static void set_up(struct prompt *prompt)
     history(prompt->history, &event, H_LOAD, buffer_text(&prompt->history_path));
     el_set(editor, EL_CLIENTDATA, prompt);
     el_set(editor, EL_EDITOR, "emacs");
+    el_set(editor, EL_SIGNAL, 1); /* for Ctrl-Z, and a window that changes its size */
     el_set(editor, EL_PROMPT, prompt_text);
     el_set(editor, EL_HIST, history, prompt->history);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);

@@ -179,7 +179,10 @@ bool snapshot_take(struct snapshot *out, struct query *q, struct scope_spec spec
                    const struct metric_list *metrics, unsigned parts, struct error *err)
 {
     struct taking t = {{.out = out, .parts = parts, .ok = true, .err = err}};
-    bool ok = call_tree_start(&out->tree) || fail_memory(err);
+    bool ok =
+        (call_tree_start(&out->tree) || fail_memory(err)) &&
+        sql_integer(q->db, "SELECT unixepoch(taken_at) FROM runs WHERE id = :run",
+                    PARAMS({"run", value_integer(spec.runs.ids[spec.runs.count - 1])}), &out->taken_at, err);
     for (size_t i = 0; ok && i < spec.runs.count; i++)
         ok = map_put(&t.run_places, (uint64_t)spec.runs.ids[i], (uint32_t)i + 1) || fail_memory(err);
     for (size_t i = 0; ok && i < metrics->count; i++) {

@@ -55,6 +55,7 @@ struct snapshot_metric {
 /* All zeros is an empty snapshot. */
 struct snapshot {
     struct scope scope; /* of the first metric, for what it says; its views may be another's */
+    int64_t taken_at;   /* of the latest run, in seconds since 1970 */
     ARRAY(struct snapshot_metric) metrics;
     struct interner texts, functions, sites, samples, edges;
     struct call_tree tree; /* Its nodes' `function` is a site. */
