@@ -69,6 +69,7 @@ static bool fail_unknown(struct input *in, struct error *err)
 static bool choose_reader(struct reading *r, struct input *in, const struct reader **out, struct error *err)
 {
     const struct read_request *request = r->request;
+    errno = 0; /* A bid that runs out of memory can only say no. */
     if (request->options->from) {
         if (!(*out = reader_named(request->options->from, err)))
             return false;
@@ -78,7 +79,7 @@ static bool choose_reader(struct reading *r, struct input *in, const struct read
         *out = reader_recognise(input_head(in), request->were_found ? BID_LIKELY : BID_NONE + 1);
     }
     if (!*out)
-        return request->were_found || fail_unknown(in, err);
+        return errno == ENOMEM ? fail_memory(err) : request->were_found || fail_unknown(in, err);
     if (r->reader && r->reader != *out)
         return fail_at(err, input_where(in), "import them as separate runs, without --combine",
                        "this is %s, but the run's first file is %s", (*out)->name, r->reader->name);

@@ -5,6 +5,7 @@
 #include "schema/support/limits.h"
 
 #include <csv.h>
+#include <errno.h>
 
 #define QUOTING "put a cell that holds the separator or a quote between quotes, and double the quotes inside"
 
@@ -243,8 +244,9 @@ bool sheet_read(struct sheet *sheet, struct input *in, const struct sheet_kind *
 {
     struct sheet start = {0};
     struct splitter s;
+    errno = 0;
     if (!sheet_peek(&start, input_head(in), kind))
-        return fail_headless(in, kind, err);
+        return errno == ENOMEM ? fail_memory(err) : fail_headless(in, kind, err);
     sheet->file = input_where(in).file;
     start_splitter(&s, sheet, start.separator);
     bool ok = split_from(&s, in, start.header_line, err);

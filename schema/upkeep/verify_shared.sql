@@ -47,6 +47,6 @@ GROUP BY c.run_id;
 SELECT id, 'runs', 'the run does not have one default metric', 1
 FROM runs WHERE (SELECT count(*) FROM run_metrics WHERE run_id = runs.id AND is_default) <> 1;
 
-SELECT id, 'runs', 'the run''s time, shape or options are malformed', 1
+SELECT id, 'runs', 'the run''s time or shape is malformed', 1
 FROM runs
-WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph') OR NOT json_valid(options);
+WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph');

@@ -9,4 +9,6 @@ SELECT c.id, c.parent_id, n.function_id, n.level, cost.self * r.factor AS self, 
 FROM scope_runs r
 CROSS JOIN cnodes c ON c.run_id = r.run_id
 CROSS JOIN nodes n ON n.id = c.node_id
-CROSS JOIN cnode_costs cost ON (cost.run_id, cost.metric_id, cost.cnode_id) = (r.run_id, r.metric_id, c.id);
+CROSS JOIN cnode_costs cost ON (cost.run_id, cost.metric_id, cost.cnode_id) = (r.run_id, r.metric_id, c.id)
+-- No walk can then loop, whatever the file holds.
+WHERE c.parent_id IS NULL OR c.position > (SELECT position FROM cnodes WHERE (run_id, id) = (c.run_id, c.parent_id));
