@@ -8,7 +8,7 @@ const char *const sample_profiles[] = {
     "fixtures/firefox/perf-gecko-flat.json",
     "fixtures/folded/small.folded",
     "fixtures/gprof/calc-bsd.gprof.txt",
-    "fixtures/jfr/ledger.jfr.json.gz",
+    "fixtures/jfr/short.jfr.json.gz",
     "fixtures/mercury/queens-v9-nocov.data",
     "fixtures/perf/cpp-two-events.perf.txt.gz",
     "fixtures/pprof/go-mem.pb.gz",
