@@ -22,4 +22,23 @@ int add_run_ids(sqlite3 *db);
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
 enum { FUNCTION_FLAGS = SQLITE_UTF8 };
 
+/* A scalar function has `call`; an aggregate has `step` and `finish`. */
+struct sql_function {
+    const char *name;
+    int arguments;
+    void (*call)(sqlite3_context *context, int count, sqlite3_value **arguments);
+    void (*step)(sqlite3_context *context, int count, sqlite3_value **arguments);
+    void (*finish)(sqlite3_context *context);
+};
+
+/* The list ends with one that has no name. */
+static inline int add_functions(sqlite3 *db, const struct sql_function *list, void *data)
+{
+    int status = SQLITE_OK;
+    for (; list->name && status == SQLITE_OK; list++)
+        status = sqlite3_create_function(db, list->name, list->arguments, FUNCTION_FLAGS, data, list->call,
+                                         list->step, list->finish);
+    return status;
+}
+
 #endif

@@ -159,12 +159,12 @@ static void stack_path(sqlite3_context *context, int count, sqlite3_value **argu
 
 int add_graph_functions(sqlite3 *db)
 {
-    int status = sqlite3_create_function(db, "graph_cycles", 2, FUNCTION_FLAGS, NULL, NULL, cycles_step,
-                                         cycles_finish);
-    status = status ? status
-                    : sqlite3_create_function(db, "large_stacks", 4, FUNCTION_FLAGS, NULL, NULL, stacks_step,
-                                              stacks_finish);
-    return status
-               ? status
-               : sqlite3_create_function(db, "stack_line", 2, FUNCTION_FLAGS, NULL, stack_line, NULL, NULL);
+    static const struct sql_function functions[] = {
+        {"graph_cycles", 2, NULL, cycles_step, cycles_finish},
+        {"large_stacks", 4, NULL, stacks_step, stacks_finish},
+        {"stack_line", 3, stack_line},
+        {"stack_path", 2, stack_path},
+        {0},
+    };
+    return add_functions(db, functions, NULL);
 }

@@ -172,12 +172,11 @@ static void rebuilt_level(sqlite3_context *context, int count, sqlite3_value **a
 
 int add_rebuild_tree(sqlite3 *db, struct cost_tree *current)
 {
-    int status =
-        sqlite3_create_function(db, "rebuild_tree", ARGUMENTS, FUNCTION_FLAGS, current, NULL, step, finish);
-    status = status ? status
-                    : sqlite3_create_function(db, "rebuilt_node", 1, FUNCTION_FLAGS, current, rebuilt_node,
-                                              NULL, NULL);
-    return status ? status
-                  : sqlite3_create_function(db, "rebuilt_level", 1, FUNCTION_FLAGS, current, rebuilt_level,
-                                            NULL, NULL);
+    static const struct sql_function functions[] = {
+        {"rebuild_tree", ARGUMENTS, NULL, step, finish},
+        {"rebuilt_node", 1, rebuilt_node},
+        {"rebuilt_level", 1, rebuilt_level},
+        {0},
+    };
+    return add_functions(db, functions, current);
 }
