@@ -6,9 +6,30 @@
 #include "query/table/figures.h"
 #include "query/table/table.h"
 
+enum link_kind {
+    LINK_CELL,
+    LINK_HEADING,   /* to the report sorted by that column; there is no row */
+    LINK_CHILDREN,  /* to a page with a tree's row and its children */
+    LINK_MORE_ROWS, /* to the report with more rows; there is no column or row */
+};
+
+struct link_place {
+    enum link_kind kind;
+    const struct table *section;
+    const struct column *column;
+    const struct value *row;
+};
+
+/* `add` adds the URL that a place leads to, or nothing. */
+struct linker {
+    void (*add)(struct buffer *url, const struct link_place *place, const void *context);
+    const void *context;
+};
+
 struct render_options {
     struct screen screen;
-    bool is_raw; /* CSV and TSV do not guard formulas. */
+    bool is_raw;                 /* CSV and TSV do not guard formulas. */
+    const struct linker *linker; /* for HTML; may be NULL */
 };
 
 struct renderer {

@@ -1,0 +1,52 @@
+#include "cli/pictures/dot.h"
+#include "cli/pictures/request.h"
+
+enum { DEFAULT_NODES = 50 };
+
+static bool draw(struct call *call, struct error *err)
+{
+    struct span format;
+    struct picture_spec spec;
+    struct drawn_graph graph = {0};
+    struct buffer text = {0}, picture = {0};
+    int64_t most = DEFAULT_NODES;
+    bool ok = picture_format(call, "dot|svg|png", &format, err) &&
+              call_integer(call, "max-nodes", 0, &most, err) &&
+              picture_spec_of(call, DETAIL_TREE, &spec, err) &&
+              drawn_graph_make(&call->query, &spec, most ? most : ALL_ROWS, &graph, err) &&
+              picture_unlock(call, err);
+    if (ok)
+        dot_write(&text, &graph);
+    if (ok && span_is(format, "dot"))
+        ok = picture_write(call, &text, err);
+    else if (ok)
+        ok = (!text.failed || fail_memory(err)) && dot_draw(buffer_span(&text), format, &picture, err) &&
+             picture_write(call, &picture, err);
+    buffer_free(&text);
+    buffer_free(&picture);
+    drawn_graph_free(&graph);
+    return ok;
+}
+
+static const struct option options[] = {
+    {"base", "RUN", "colour by the change since this run"},
+    {"max-nodes", "N", "draw the N costliest functions, or all if N is 0 (default: 50)"},
+    {"format", "dot|svg|png", "the output format (default: by the suffix of -o, else dot)"},
+    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    {0},
+};
+
+const struct command graph_command = {
+    .name = "graph",
+    .arguments = "RUN",
+    .summary = "draw the call graph",
+    .details =
+        "A function's fill shows its total cost, the size of its text its self cost, and an edge's width "
+        "the cost of the call. A cycle is a box around its members, with the cost of the whole cycle.\n"
+        "SVG and PNG take Graphviz's program 'dot'.",
+    .examples = "profdb graph latest -o calls.svg\n"
+                "profdb graph latest --base latest~1 --max-nodes 30 -o change.png\n"
+                "profdb graph callgrind.out.1234 > calls.dot",
+    .options = {options, SCOPE_OPTIONS},
+    .run = draw,
+};

@@ -1,0 +1,147 @@
+/* A flame graph as data for its script, and the HTML around that. */
+#include "cli/pictures/flame.h"
+
+#include "cli/console.h"
+#include "cli/pictures/labels.h"
+#include "cli/render/document.h"
+#include "cli/render/markup.h"
+#include "schema/support/interner.h"
+#include "schema/units.h"
+
+#include <math.h>
+
+enum { LONGEST_NAME = 400 };
+
+int flame_hue(const struct flame_function *function)
+{
+    static const int hues[] = {28, 208, 140, 258, 46, 192, 342, 88, 226, 12, 36};
+    struct span family = span_of(function->module), key = span_of(function->key), rest;
+    if (!span_split_last(span_of(function->file), "/", &family, &rest) &&
+        !span_split(key, "::", &family, &rest) && !span_split(key, ".", &family, &rest) && !family.size)
+        family = span_of(*function->file ? function->file : function->key);
+    return hues[hash_bytes(family) % COUNT_OF(hues)] + (int)(hash_bytes(key) % 15) - 7;
+}
+
+static void add_number(struct buffer *out, const char *before, double number)
+{
+    buffer_add_text(out, before);
+    if (number == floor(number) && fabs(number) < 1e15)
+        buffer_add_integer(out, (int64_t)number);
+    else
+        buffer_format(out, "%.9g", isfinite(number) ? number : 0);
+}
+
+static void add_string(struct buffer *out, const char *before, struct span text)
+{
+    buffer_add_text(out, before);
+    markup_add_json(out, text);
+}
+
+/* Costs are written as multiples of `step`, which keeps the file small. */
+static void add_cost(struct buffer *out, const struct flame *flame, const struct flame_cost *cost,
+                     double step)
+{
+    for (int side = 0; side < (flame->sides.has_base ? SIDES : 1); side++) {
+        add_number(out, ",", cost->self[side] / step);
+        add_number(out, ",", cost->total[side] / step);
+    }
+}
+
+static double common_step(const struct flame *flame)
+{
+    double step = 1e9;
+    for (size_t i = 0; i < flame->costs.count; i++)
+        for (int side = 0; side < SIDES; side++)
+            while (step > 1 && fmod(flame->costs.items[i].total[side], step) != 0)
+                step /= 10;
+    return step;
+}
+
+/* Gives each function that is written its place in `places`. A comparison knows many that no view shows. */
+static void add_functions(struct buffer *out, const struct flame *flame, bool with_keys, double step,
+                          uint32_t *places)
+{
+    struct buffer room = {0};
+    uint32_t count = 0;
+    for (size_t i = 1; i < flame->tree.nodes.count; i++)
+        places[flame->tree.nodes.items[i].function] = 1;
+    buffer_add_text(out, ",\n\"functions\":[");
+    for (size_t i = 1; i < flame->functions.count; i++) {
+        const struct flame_function *function = &flame->functions.items[i];
+        if (!places[i] && !function->is_wide)
+            continue;
+        add_string(out, count ? ",\n[" : "\n[", label_of(&room, function->name, LONGEST_NAME));
+        add_string(out, ",",
+                   label_of(&room, *function->file ? function->file : function->module, LONGEST_NAME));
+        add_string(out, ",", span_of(with_keys ? function->key : ""));
+        add_number(out, ",", flame_hue(function));
+        add_cost(out, flame, &function->cost, step);
+        buffer_add_char(out, ']');
+        places[i] = count++;
+    }
+    buffer_add_char(out, ']');
+    out->failed |= room.failed;
+    buffer_free(&room);
+}
+
+static void add_facts(struct buffer *out, const struct flame *flame, const struct flame_links *links)
+{
+    const struct sides *sides = &flame->sides;
+    add_string(out, "{\"title\":", span_of(sides->about.title));
+    buffer_add_text(out, ",\"headers\":[");
+    for (size_t i = 0; i < sides->about.headers.count; i++)
+        add_string(out, i ? "," : "", span_of(sides->about.headers.items[i]));
+    add_string(out, "],\"metric\":", span_of(sides->metric));
+    add_string(out, ",\"unit\":", span_of(sides->about.unit));
+    add_string(out, ",\"functionLink\":", span_of(links ? links->function : NULL));
+    add_string(out, ",\"focusLink\":", span_of(links ? links->focus : NULL));
+    add_number(out, ",\"nanoseconds\":", (double)unit_nanoseconds(sides->about.unit));
+    add_number(out, ",\"whole\":", sides->whole[SIDE_NEW]);
+    add_number(out, ",\"baseWhole\":", sides->whole[SIDE_BASE]);
+    add_number(out, ",\"hasBase\":", sides->has_base);
+    add_number(out, ",\"isInverted\":", flame->is_inverted);
+    add_number(out, ",\"scale\":", sides->scale);
+    add_number(out, ",\"hit\":", sides->hit);
+}
+
+void flame_add_data(struct buffer *out, const struct flame *flame, const struct flame_links *links)
+{
+    uint32_t *places = calloc(flame->functions.count, sizeof *places);
+    if (!places) {
+        out->failed = true;
+        return;
+    }
+    double step = common_step(flame);
+    add_facts(out, flame, links);
+    add_number(out, ",\"step\":", step);
+    add_functions(out, flame, links != NULL, step, places);
+    buffer_add_text(out, ",\n\"frames\":[");
+    for (size_t i = 0; i < flame->tree.nodes.count; i++) {
+        const struct call_node *node = &flame->tree.nodes.items[i];
+        add_number(out, !i ? "" : i % 16 ? "," : ",\n", (double)(i - node->parent));
+        add_number(out, ",", places[node->function]);
+        add_cost(out, flame, &flame->costs.items[i], step);
+    }
+    buffer_add_text(out, "]}");
+    free(places);
+}
+
+void flame_add_html(struct buffer *out, const struct flame *flame, const struct flame_links *links)
+{
+    markup(out,
+           "<div class=\"flame\"><noscript>This flame graph needs JavaScript; 'profdb flame --format svg' "
+           "draws one that does not.</noscript><script type=\"application/json\">");
+    flame_add_data(out, flame, links);
+    markup(out, "</script></div>\n");
+}
+
+void flame_write_html(struct buffer *out, const struct flame *flame)
+{
+    const struct table *about = &flame->sides.about;
+    document_start(out, about->title, DOCUMENT_FLAME | DOCUMENT_FILLED);
+    markup(out, "<main>\n<h1>%s</h1>\n", about->title);
+    document_add_headers(out, about);
+    flame_add_html(out, flame, NULL);
+    markup(out, "</main>\n");
+    document_end(out, DOCUMENT_FLAME);
+}

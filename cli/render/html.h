@@ -1,0 +1,23 @@
+/* Reports as parts of a larger page. `linker` may be NULL. */
+#ifndef CLI_RENDER_HTML_H
+#define CLI_RENDER_HTML_H
+
+#include "cli/render/render.h"
+
+/* A section's title and headers. `level` is 1 for <h1>. */
+void html_add_heading(struct buffer *out, const struct table *section, int level);
+
+/* A section's rows and notes. */
+bool html_add_rows(struct buffer *out, struct table *section, const struct linker *linker, struct error *err);
+
+/* Those of the first section, then the further sections whole. */
+bool html_add_sections(struct buffer *out, struct table *table, const struct linker *linker,
+                       struct error *err);
+
+/* Adds `<a href="...">` if the place leads somewhere, and says whether it did. */
+bool html_open_link(struct buffer *out, const struct linker *linker, struct link_place place);
+
+/* A verdict or a status, as a coloured label. */
+void html_add_badge(struct buffer *out, struct span word);
+
+#endif

@@ -1,0 +1,76 @@
+#include "query/pictures/call_graph.h"
+
+#include "query/table/figures.h"
+
+static const char start_sql[] = {
+#include "query/pictures/graph_start.sql.inc"
+};
+static const char side_sql[] = {
+#include "query/pictures/graph_side.sql.inc"
+};
+static const char cycles_sql[] = {
+#include "query/pictures/graph_cycles.sql.inc"
+};
+static const char match_sql[] = {
+#include "query/pictures/graph_match.sql.inc"
+};
+static const char choose_sql[] = {
+#include "query/pictures/graph_choose.sql.inc"
+};
+static const char nodes_sql[] = {
+#include "query/pictures/graph_nodes.sql.inc"
+};
+static const char edges_sql[] = {
+#include "query/pictures/graph_edges.sql.inc"
+};
+
+enum { EDGES_PER_NODE = 2, EDGES_ALWAYS = 60 };
+
+static bool keep_side(struct drawn_graph *graph, struct query *q, const struct picture_spec *spec,
+                      enum side side, struct error *err)
+{
+    struct scope scope;
+    if (!sides_open(&graph->sides, q, spec, side, "Call graph", false, &scope, err))
+        return false;
+    double weight = graph->sides.weight[side];
+    const struct param *params = PARAMS({"is_base", value_integer(side == SIDE_BASE)},
+                                        {"weight", weight == 1 ? value_integer(1) : value_real(weight)});
+    return query_run(q, side_sql, params, err) &&
+           (side == SIDE_BASE || (scope_use_cycles(&scope, err) && query_run(q, cycles_sql, params, err)));
+}
+
+static void say_what_is_left_out(struct drawn_graph *graph)
+{
+    const struct table *nodes = &graph->nodes;
+    int64_t drawn = (int64_t)table_row_count(nodes);
+    int64_t choices = drawn ? table_cell(nodes, table_row(nodes, 0), "choices").integer : 0;
+    if (drawn < choices)
+        table_add_header(&graph->sides.about, "It shows the costliest %s of %s.",
+                         figure_count(value_integer(drawn)).text, figure_plural(choices, "function").text);
+    if (graph->edges.omitted)
+        table_add_header(&graph->sides.about, "It leaves out the lightest %s among them.",
+                         figure_plural(graph->edges.omitted, "edge").text);
+}
+
+bool drawn_graph_make(struct query *q, const struct picture_spec *spec, int64_t most_nodes,
+                      struct drawn_graph *out, struct error *err)
+{
+    int64_t most_edges = most_nodes > INT32_MAX ? ALL_ROWS : EDGES_ALWAYS + most_nodes * EDGES_PER_NODE;
+    bool ok = query_run(q, start_sql, NULL, err) && keep_side(out, q, spec, SIDE_NEW, err) &&
+              (!out->sides.has_base ||
+               (keep_side(out, q, spec, SIDE_BASE, err) && query_run(q, match_sql, NULL, err))) &&
+              query_run(q, choose_sql, PARAMS({"most", value_integer(most_nodes)}), err) &&
+              table_fill(&out->nodes, q, nodes_sql, NULL, ALL_ROWS, err) && table_load(&out->nodes, err) &&
+              table_fill(&out->edges, q, edges_sql, NULL, most_edges, err) && table_load(&out->edges, err);
+    if (ok)
+        say_what_is_left_out(out);
+    return ok && table_check(&out->nodes, err) && table_check(&out->edges, err) &&
+           table_check(&out->sides.about, err);
+}
+
+void drawn_graph_free(struct drawn_graph *graph)
+{
+    table_free(&graph->sides.about);
+    table_free(&graph->nodes);
+    table_free(&graph->edges);
+}

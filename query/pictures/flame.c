@@ -1,0 +1,190 @@
+/* A comparison takes two passes over each side: the first finds the paths that are wide on either, and the
+ * second what each of them costs. */
+#include "query/pictures/flame.h"
+
+#include "query/table/figures.h"
+#include "schema/support/interner.h"
+
+#include <math.h>
+
+static const char walk_sql[] = {
+#include "query/pictures/flame_walk.sql.inc"
+};
+static const char functions_sql[] = {
+#include "query/pictures/flame_functions.sql.inc"
+};
+static const char start_sql[] = {
+#include "query/pictures/flame_start.sql.inc"
+};
+static const char measure_sql[] = {
+#include "query/pictures/flame_measure.sql.inc"
+};
+
+/* The columns of flame_functions.sql. */
+enum { FUNCTION_ID, NAME, KEY, FILE_NAME, MODULE, FUNCTION_SELF, FUNCTION_TOTAL };
+
+enum { COMPARED_CALLERS = 128 };
+
+struct making {
+    struct query *q;
+    const struct flame_request *request;
+    struct flame *flame;
+    struct scope scope;
+    struct interner keys;
+    struct map functions; /* from a function's id to its number */
+    bool is_cut;
+};
+
+static const char *keep_text(struct flame *flame, sqlite3_stmt *row, int column)
+{
+    return arena_copy(&flame->arena, value_as_span(sql_column(row, column)));
+}
+
+static bool add_function(struct making *m, sqlite3_stmt *row, enum side side)
+{
+    struct flame *flame = m->flame;
+    size_t number = flame->sides.has_base ? interner_add(&m->keys, value_as_span(sql_column(row, KEY)))
+                                          : flame->functions.count;
+    if (!number || !array_extend(&flame->functions, number + 1) ||
+        !map_put(&m->functions, (uint64_t)sqlite3_column_int64(row, FUNCTION_ID), (uint32_t)number))
+        return false;
+    struct flame_function *function = &flame->functions.items[number];
+    if (!function->name)
+        *function = (struct flame_function){keep_text(flame, row, NAME), keep_text(flame, row, KEY),
+                                            keep_text(flame, row, FILE_NAME), keep_text(flame, row, MODULE)};
+    function->cost.self[side] += sqlite3_column_double(row, FUNCTION_SELF) * flame->sides.weight[side];
+    function->cost.total[side] += sqlite3_column_double(row, FUNCTION_TOTAL) * flame->sides.weight[side];
+    function->is_wide |=
+        fabs(function->cost.self[side]) > fabs(flame->sides.kept[side]) * m->request->least_share;
+    return function->name && function->key && function->file && function->module;
+}
+
+static bool add_functions(struct making *m, enum side side, const struct param *params, struct error *err)
+{
+    sqlite3_stmt *row = query_prepare(m->q, functions_sql, params, err);
+    bool ok = true;
+    while (sql_next(row, &ok, err))
+        ok = add_function(m, row, side) || fail_memory(err);
+    sqlite3_finalize(row);
+    return ok;
+}
+
+/* Without a base, this also gives the frames their costs. */
+static bool add_frames(struct making *m, struct error *err)
+{
+    struct flame *flame = m->flame;
+    sqlite3_stmt *row = query_prepare(
+        m->q, "SELECT id, parent_id, function_id, self, total FROM flame_nodes ORDER BY rowid", NULL, err);
+    struct map frames = {0};
+    bool ok = true;
+    while (sql_next(row, &ok, err)) {
+        uint32_t frame =
+            call_tree_child(&flame->tree, map_get(&frames, (uint64_t)sqlite3_column_int64(row, 1)),
+                            map_get(&m->functions, (uint64_t)sqlite3_column_int64(row, 2)));
+        ok = (frame && map_put(&frames, (uint64_t)sqlite3_column_int64(row, 0), frame) &&
+              array_extend(&flame->costs, flame->tree.nodes.count)) ||
+             fail_memory(err);
+        if (ok && !flame->sides.has_base)
+            flame->costs.items[frame] =
+                (struct flame_cost){{sqlite3_column_double(row, 3)}, {sqlite3_column_double(row, 4)}};
+    }
+    m->is_cut |= frames.count >= FLAME_MOST_FRAMES;
+    sqlite3_finalize(row);
+    map_free(&frames);
+    return ok;
+}
+
+static bool open_side(struct making *m, enum side side, struct error *err)
+{
+    return sides_open(&m->flame->sides, m->q, &m->request->picture, side,
+                      m->request->is_inverted ? "Inverted flame graph" : "Flame graph", true, &m->scope, err);
+}
+
+/* A comparison needs the narrow paths too, so there the depth is what bounds the work. */
+static bool invert(struct making *m, struct value least, struct error *err)
+{
+    return m->flame->sides.has_base ? scope_invert(&m->scope, value_null(), COMPARED_CALLERS, err)
+                                    : scope_invert(&m->scope, least, FLAME_MOST_FRAMES, err);
+}
+
+static bool discover(struct making *m, enum side side, struct error *err)
+{
+    struct flame *flame = m->flame;
+    struct value stackless;
+    if (!open_side(m, side, err) ||
+        !sql_row(m->q->db, "SELECT value FROM scope_stackless", NULL, NULL, &stackless, 1, err))
+        return false;
+    flame->costs.items[0].self[side] = value_as_real(stackless) * flame->sides.weight[side];
+    flame->costs.items[0].total[side] = flame->sides.kept[side];
+    struct value least = value_real(fabs(value_as_real(m->scope.kept)) * m->request->least_share);
+    const struct param *params = PARAMS({"least", least}, {"most", value_integer(FLAME_MOST_FRAMES)},
+                                        {"all", value_integer(flame->sides.has_base || flame->is_inverted)});
+    if (!flame->is_inverted)
+        return query_run(m->q, walk_sql, params, err) && add_functions(m, side, params, err) &&
+               add_frames(m, err);
+    /* Inverting changes the functions' self costs, so they are read first. */
+    return add_functions(m, side, params, err) && invert(m, least, err) &&
+           query_run(m->q, walk_sql, params, err) && add_frames(m, err);
+}
+
+static bool list_paths(struct making *m, struct error *err)
+{
+    const struct flame *flame = m->flame;
+    sqlite3_stmt *insert =
+        sql_prepare(m->q->db, "INSERT INTO flame_paths VALUES (:parent, :key, :frame)", NULL, err);
+    bool ok = insert != NULL;
+    for (uint32_t frame = 1; ok && frame < flame->tree.nodes.count; frame++) {
+        const struct call_node *node = &flame->tree.nodes.items[frame];
+        ok = sql_bind(insert,
+                      PARAMS({"parent", value_integer(node->parent)}, {"frame", value_integer(frame)},
+                             {"key", value_text(flame->functions.items[node->function].key)}),
+                      err);
+        sql_next(insert, &ok, err);
+    }
+    sqlite3_finalize(insert);
+    return ok;
+}
+
+static bool measure(struct making *m, enum side side, struct error *err)
+{
+    sqlite3_stmt *row = query_prepare(m->q, measure_sql, NULL, err);
+    bool ok = true;
+    while (sql_next(row, &ok, err)) {
+        struct flame_cost *cost = &m->flame->costs.items[sqlite3_column_int64(row, 0)];
+        cost->self[side] = sqlite3_column_double(row, 1) * m->flame->sides.weight[side];
+        cost->total[side] = sqlite3_column_double(row, 2) * m->flame->sides.weight[side];
+    }
+    sqlite3_finalize(row);
+    return ok;
+}
+
+bool flame_make(struct query *q, const struct flame_request *request, struct flame *out, struct error *err)
+{
+    struct making m = {q, request, out};
+    out->is_inverted = request->is_inverted;
+    bool ok =
+        (call_tree_start(&out->tree) && array_extend(&out->costs, 1) && array_extend(&out->functions, 1)) ||
+        fail_memory(err);
+    ok = ok && query_run(q, start_sql, NULL, err) && discover(&m, SIDE_NEW, err);
+    if (ok && out->sides.has_base)
+        ok = discover(&m, SIDE_BASE, err) && list_paths(&m, err) && measure(&m, SIDE_BASE, err) &&
+             open_side(&m, SIDE_NEW, err) && (!out->is_inverted || invert(&m, value_null(), err)) &&
+             measure(&m, SIDE_NEW, err);
+    if (m.is_cut)
+        table_add_header(
+            &out->sides.about,
+            "Only the %s widest frames are drawn; --collapse-recursion or --max-depth makes fewer.",
+            figure_count(value_integer(FLAME_MOST_FRAMES)).text);
+    interner_free(&m.keys);
+    map_free(&m.functions);
+    return ok && table_check(&out->sides.about, err);
+}
+
+void flame_free(struct flame *flame)
+{
+    table_free(&flame->sides.about);
+    call_tree_free(&flame->tree);
+    free(flame->costs.items);
+    free(flame->functions.items);
+    arena_free(&flame->arena);
+}

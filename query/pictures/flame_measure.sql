@@ -1,0 +1,11 @@
+-- What each frame of flame_paths costs in the scope, however narrow it is there. Namesakes are added up.
+WITH RECURSIVE matched(id, frame, self, total) AS (
+  SELECT NULL, 0, 0, 0
+  UNION ALL
+  SELECT child.id, path.frame, child.self, child.total
+  FROM matched
+  CROSS JOIN scope_tree child ON child.parent_id IS matched.id
+  CROSS JOIN flame_paths path
+    ON path.parent = matched.frame
+   AND path.key = coalesce((SELECT key FROM functions WHERE id = child.function_id), '<Other>'))
+SELECT frame, total(self), total(total) FROM matched WHERE frame > 0 GROUP BY frame;
