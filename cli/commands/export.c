@@ -62,6 +62,8 @@ static void tell_losses(const struct call *call, const struct exporter *exporter
         console_say(call->console, "profdb: %s", scope->doubt);
     if (scope->emptied_by)
         console_say(call->console, "profdb: no %s is left after %s", scope->metric, scope->emptied_by);
+    else if (!job->snapshot->samples.strings.count)
+        console_say(call->console, "profdb: there is nothing to export: %s is 0 throughout", scope->metric);
     if (scope->is_graph && !(exporter->parts & KEEP_EDGES))
         console_say(call->console, "profdb: the paths are estimates, as the profile is a call graph; "
                                    "--to callgrind with no filter is exact");

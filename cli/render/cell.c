@@ -338,6 +338,7 @@ enum tone cell_tone(const struct view *view, const struct shown_column *shown, s
     case COLUMN_FILE:
         return TONE_QUIET;
     default:
-        return shown->is_share ? TONE_QUIET : TONE_PLAIN;
+        return shown->is_share || (shown->column->type == COLUMN_COST && number == 0) ? TONE_QUIET
+                                                                                      : TONE_PLAIN;
     }
 }

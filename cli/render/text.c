@@ -108,18 +108,32 @@ static size_t measure(struct page *page, const struct shown_column *shown)
     return width;
 }
 
+/* A table with no titles is a list of facts or commands, which are no use cut. So its last text is wrapped.
+ */
+static bool is_listed_text(const struct page *page, const struct shown_column *shown)
+{
+    return !page->view.has_titles && shown->column->type == COLUMN_TEXT;
+}
+
+static bool is_wrapped(const struct page *page, const struct shown_column *shown)
+{
+    return is_listed_text(page, shown) && shown == &page->view.columns.items[page->view.columns.count - 1];
+}
+
 /* How much of the room a column gets, against the others that can shrink; 0 if it cannot. */
-static size_t weight_of(const struct shown_column *shown)
+static size_t weight_of(const struct page *page, const struct shown_column *shown)
 {
     enum column_type type = shown->column->type;
     if (shown->is_number || type == COLUMN_TIME || type == COLUMN_VERDICT || type == COLUMN_BAR)
         return 0;
+    if (is_listed_text(page, shown) && !is_wrapped(page, shown))
+        return page->screen.width;
     return shown->is_tree || type == COLUMN_PATH ? 4 : type == COLUMN_FILE ? 1 : 2;
 }
 
 static size_t width_at(const struct page *page, size_t column, size_t ration)
 {
-    size_t weight = weight_of(&page->view.columns.items[column]), share = weight * ration;
+    size_t weight = weight_of(page, &page->view.columns.items[column]), share = weight * ration;
     return weight ? smaller(page->widths[column], share > LEAST_WIDTH ? share : LEAST_WIDTH)
                   : page->widths[column];
 }
@@ -185,13 +199,33 @@ static void put_titles(struct page *page)
     end_line(page);
 }
 
+static void put_wrapped(struct page *page, struct span text, size_t indent, size_t width)
+{
+    page->fitted.size = 0;
+    width_add_wrapped(&page->fitted, text, width);
+    struct span rest = buffer_span(&page->fitted);
+    for (struct span line; span_next(&rest, '\n', &line);) {
+        put(page, line, NULL);
+        if (rest.size) {
+            end_line(page);
+            page->blanks = indent;
+        }
+    }
+}
+
 static void put_row(struct page *page, size_t row)
 {
-    for (size_t i = 0; i < page->view.columns.count; i++) {
+    for (size_t i = 0, indent = 0; i < page->view.columns.count; i++) {
         const struct shown_column *shown = &page->view.columns.items[i];
-        if (page->widths[i])
-            put_cell(page, i, guides_text(page, shown, row), cell_text(page, shown, row),
+        if (!page->widths[i])
+            continue;
+        struct span text = cell_text(page, shown, row);
+        if (is_wrapped(page, shown))
+            put_wrapped(page, text, indent, page->widths[i]);
+        else
+            put_cell(page, i, guides_text(page, shown, row), text,
                      colour_of(cell_tone(&page->view, shown, row)));
+        indent += page->widths[i] + GAP;
     }
     end_line(page);
 }
