@@ -1,0 +1,106 @@
+/* The promise on stored data: a warehouse that version 1 wrote opens, and gives the same figures. */
+#include "tests/support/warehouse.h"
+
+#include <math.h>
+#include <zstd.h>
+
+static const char *unpack_warehouse(struct world *w)
+{
+    struct span packed = read_file(w, "fixtures/warehouse/version-1.db.zst");
+    size_t size = (size_t)ZSTD_getFrameContentSize(packed.data, packed.size);
+    char *bytes = arena_array(&w->arena, size, 1);
+    assert_non_null(bytes);
+    assert_int_equal(ZSTD_decompress(bytes, size, packed.data, packed.size), size);
+    return write_file(w, "profiles.db", (struct span){bytes, size});
+}
+
+/* cube_dump prints six digits. */
+static void assert_figure(const char *what, double found, const char *expected)
+{
+    if (*expected && !(fabs(found - strtod(expected, NULL)) <= (strchr(expected, '.') ? 1e-5 * found : 0)))
+        fail_test("%s: %.17g is not %s", what, found, expected);
+}
+
+static void assert_figures(struct world *w)
+{
+    enum { RUN, METRIC, FUNCTION, SELF, TOTAL, COLUMNS };
+    struct span lines = read_file(w, "fixtures/warehouse/figures.tsv"), line;
+    size_t count = 0;
+    for (span_next_line(&lines, &line); span_next_line(&lines, &line); count++) {
+        const char *cells[COLUMNS];
+        for (int i = 0; i < COLUMNS; i++) {
+            struct span cell = span_of("");
+            span_next(&line, '\t', &cell);
+            cells[i] = arena_copy(&w->arena, cell);
+        }
+        const char *top = succeed(w, "top", cells[RUN], "--metric", cells[METRIC], "--format", "json");
+        double self = 0, total = 0;
+        struct span rows = span_of(pick(w, top, "self total function")), row, figure[2];
+        while (span_next_line(&rows, &row) && span_next(&row, '|', &figure[0]) &&
+               span_next(&row, '|', &figure[1])) {
+            if (span_is(row, cells[FUNCTION]) || strcmp(cells[FUNCTION], "*") == 0) {
+                self += strtod(figure[0].data, NULL);
+                total += strtod(figure[1].data, NULL);
+            }
+        }
+        assert_figure(cells[RUN], self, cells[SELF]);
+        assert_figure(cells[RUN], total, cells[TOTAL]);
+    }
+    assert_int_equal(count, 32);
+}
+
+static void a_version_1_warehouse_is_sound_and_gives_its_figures(void **state)
+{
+    struct world *w = *state;
+    const char *path = unpack_warehouse(w);
+    succeed(w, "verify");
+    assert_figures(w);
+    assert_string_equal(rows_in(w, path, "SELECT count(DISTINCT format) FROM runs"), "16");
+    assert_string_equal(report_rows(w, "id commit taken_at iterations baseline", "runs", "branch=main"),
+                        "16|4f2a9c1|2026-11-03T00:00:00Z|10|accepted");
+}
+
+static void its_originals_come_back_and_can_be_read_again(void **state)
+{
+    struct world *w = *state;
+    unpack_warehouse(w);
+    assert_string_equal(succeed(w, "export", "stacks.csv", "--to", "source"),
+                        read_file(w, "fixtures/csv/stacks.csv").data);
+    succeed(w, "reimport");
+    assert_figures(w);
+}
+
+/* A function whose identity changed would start a new history. */
+static void todays_imports_share_its_functions_and_nodes(void **state)
+{
+    struct world *w = *state;
+    const char *path = unpack_warehouse(w),
+               *counts = "SELECT (SELECT count(*) FROM functions), (SELECT count(*) FROM nodes)";
+    const char *before = rows_in(w, path, counts);
+    succeed(w, "import", "fixtures/pprof/go-mem.pb.gz", "fixtures/pstats/report-py311.pstats",
+            "fixtures/v8/node20.cpuprofile");
+    assert_string_equal(rows_in(w, path, counts), before);
+}
+
+/* If this fails, the schema has changed without a migration. */
+static void once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse(void **state)
+{
+    struct world *w = *state;
+    const char *layout = "SELECT s.type, s.name, c.name, c.type, c.pk FROM sqlite_schema s LEFT JOIN "
+                         "pragma_table_xinfo(s.name) c"
+                         " ORDER BY s.name, c.cid";
+    const char *path = unpack_warehouse(w);
+    succeed(w, "runs");
+    assert_string_equal(rows_in(w, path, layout), rows_of(w, layout));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_version_1_warehouse_is_sound_and_gives_its_figures),
+        TEST(its_originals_come_back_and_can_be_read_again),
+        TEST(todays_imports_share_its_functions_and_nodes),
+        TEST(once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
