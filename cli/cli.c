@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "cli/completion/completion.h"
 #include "cli/help.h"
 #include "cli/output.h"
 
@@ -55,6 +56,8 @@ static bool run(struct call *call, struct error *err)
 
 int cli_main(size_t count, const char *const *words, const struct console *console)
 {
+    if (count == 3 && strcmp(words[0], "--complete") == 0)
+        return completion_write(words[1], words[2], console) ? EXIT_DONE : EXIT_ERROR;
     struct call call = {.console = console};
     struct error err = {0};
     if (!call_parse(&call, count, words, &err) || !run(&call, &err)) {

@@ -34,6 +34,12 @@ const struct option *command_option_list(const struct command *command, size_t i
     return index == 0 ? common_options : NULL;
 }
 
+bool option_has_choices(const struct option *option)
+{
+    return option->value && strchr(option->value, '|') &&
+           !option->value[strspn(option->value, "abcdefghijklmnopqrstuvwxyz-|")];
+}
+
 const struct option common_options[] = {
     {"db", "FILE", "the warehouse (default: $PROFDB, else ./profiles.db)"},
     {"help", NULL, "show this help", 'h'},

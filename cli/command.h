@@ -13,6 +13,9 @@ struct option {
     char letter;      /* its short form, or 0 */
 };
 
+/* Whether the option's value is a list of choices. */
+bool option_has_choices(const struct option *option);
+
 struct call;
 
 enum { MOST_OPTION_LISTS = 6 };

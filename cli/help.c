@@ -1,6 +1,8 @@
 #include "cli/help.h"
 
 #include "cli/call.h"
+#include "cli/manual/manual.h"
+#include "cli/manual/topics.h"
 #include "ingest/reader.h"
 #include "schema/migrations.h"
 #include "schema/support/text.h"
@@ -31,13 +33,26 @@ static void write_beside(int used, const char *text, FILE *out)
     write_wrapped(span_of(text), HELP_COLUMN, out);
 }
 
+struct option_form help_option_form(const struct option *option)
+{
+    struct option_form form;
+    const char letter[] = {'-', option->letter, ',', ' ', 0};
+    snprintf(form.text, sizeof form.text, "%s--%s%s%s", option->letter ? letter : "", option->name,
+             option->value ? " " : "", span_of(option->value).data);
+    return form;
+}
+
 static void write_options(const struct option *option, FILE *out)
 {
-    for (; option->name; option++) {
-        int used = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "  ");
-        used += fprintf(out, "--%s%s%s", option->name, option->value ? " " : "", span_of(option->value).data);
-        write_beside(used, option->help, out);
-    }
+    for (; option->name; option++)
+        write_beside(fprintf(out, "  %s", help_option_form(option).text), option->help, out);
+}
+
+static void write_examples(const char *lines, FILE *out)
+{
+    fputs("\nExamples:\n", out);
+    for (struct span rest = span_of(lines), line; span_next_line(&rest, &line);)
+        fprintf(out, "  %.*s\n", (int)line.size, line.data);
 }
 
 void help_for_command(const struct command *command, FILE *out)
@@ -51,9 +66,7 @@ void help_for_command(const struct command *command, FILE *out)
             write_wrapped(line, 0, out);
         }
     }
-    fputs("\nExamples:\n", out);
-    for (rest = span_of(command->examples); span_next_line(&rest, &line);)
-        fprintf(out, "  %.*s\n", (int)line.size, line.data);
+    write_examples(command->examples, out);
     fputs("\nOptions:\n", out);
     const struct option *list;
     bool has_filters = false;
@@ -70,104 +83,87 @@ void help_for_command(const struct command *command, FILE *out)
 
 static void write_overview(FILE *out)
 {
-    fputs("profdb keeps profiles in one SQLite file, answers questions about them, and finds regressions.\n\n"
-          "Usage: profdb COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n",
-          out);
+    fprintf(out, "%s\n\nUsage: profdb COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n", profdb_purpose);
     for (size_t i = 0; i < command_slots; i++)
         if (commands[i])
             write_beside(fprintf(out, "  %s %s", commands[i]->name, span_of(commands[i]->arguments).data),
                          commands[i]->summary, out);
-    fputs("\nTo start:\n"
-          "  profdb top cpu.pb.gz                      look at one profile, with no set-up\n"
-          "  profdb import nightly/ --benchmark app    keep a series in ./profiles.db\n"
-          "  profdb check                              has the latest run regressed?\n\n"
-          "More: profdb help COMMAND, or RUN, filters or formats.\n",
-          out);
+    fputs("\nTo start:\n", out);
+    for (const struct term *step = first_steps; step->name; step++)
+        fprintf(out, "  %-42s%s\n", step->name, step->meaning);
+    fputs("\nMore: profdb help COMMAND", out);
+    for (const struct topic *topic = topics; topic->name; topic++)
+        fprintf(out, "%s %s", topic[1].name ? "," : " or", topic->name);
+    fputs(".\n", out);
 }
 
-static void write_run_forms(FILE *out)
+static void write_topic(const struct topic *topic, FILE *out)
 {
-    static const char *const forms[][2] = {
-        {"cpu.pb.gz", "a profile's own path, read without a warehouse; - is standard input"},
-        {"12, night-12", "a run's id, or its exact name"},
-        {"latest, latest~3", "the latest run, and the one 3 before it in its benchmark"},
-        {"app@X, @X",
-         "within the benchmark app, or within any: X is latest, latest~N, all, an id, a name, a commit "
-         "(or its first 4 characters or more), or a date such as 2026-11-01"},
-        {"A,B", "both"},
-        {"A..B", "all from A to B, both included; the ends may be dates"},
-        {"branch=main", "the runs with this tag"},
-    };
-    fputs("A RUN is one of:\n", out);
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        write_beside(fprintf(out, "  %s", forms[i][0]), forms[i][1], out);
-    fputs("\n--benchmark B narrows every RUN. Several runs are added up; diff takes them as repetitions.\n",
-          out);
-}
-
-static void write_filters(FILE *out)
-{
-    write_wrapped(
-        span_of("Filters apply in the order written, each to what the one before has left. Adjacent ones of "
-                "the same kind that take a name mean \"either\". Percentages are of the whole run."),
-        0, out);
-    fputc('\n', out);
-    write_options(filter_options, out);
-    fputs("\nExample:\n  profdb top latest --focus parse --hide memcpy --normalize\n", out);
-}
-
-static void write_formats(FILE *out)
-{
-    fputs("A profile's format is recognised by its content, also inside gzip or zstd. --from names one of:\n",
-          out);
-    for (const struct reader *const *reader = readers; *reader; reader++)
+    write_wrapped(span_of(topic->opening), 0, out);
+    for (const struct term *term = topic->terms; term && term->name; term++)
+        write_beside(fprintf(out, "  %s", term->name), term->meaning, out);
+    if (topic->options) {
+        fputc('\n', out);
+        write_options(topic->options, out);
+    }
+    for (const struct reader *const *reader = readers; topic->lists_readers && *reader; reader++)
         fprintf(out, "  %s\n", (*reader)->name);
+    if (topic->closing) {
+        fputc('\n', out);
+        write_wrapped(span_of(topic->closing), 0, out);
+    }
+    if (topic->examples)
+        write_examples(topic->examples, out);
 }
 
-static bool run_help(struct call *call, struct error *err)
+/* A command comes before a topic, which tells 'function' from 'FUNCTION'. */
+static bool explain(const char *typed, FILE *out, struct error *err)
 {
-    static const struct {
-        const char *name;
-        void (*write)(FILE *out);
-    } topics[] = {{"", write_overview},
-                  {"run", write_run_forms},
-                  {"filters", write_filters},
-                  {"formats", write_formats}};
-    FILE *out = call->console->out;
-    struct nearest nearest = {.typed = call->arguments.count ? call->arguments.items[0] : ""};
-    if (call_flag(call, "version")) {
-        fprintf(out, "profdb %s (schema %d, SQLite %s)\n", PROFDB_VERSION, schema_history.version,
-                sqlite3_libversion());
+    struct nearest nearest = {.typed = typed};
+    if (command_named(typed)) {
+        help_for_command(command_named(typed), out);
         return true;
     }
-    if (command_named(nearest.typed)) {
-        help_for_command(command_named(nearest.typed), out);
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(topics); i++) {
-        if (span_is_caseless(span_of(nearest.typed), topics[i].name)) {
-            topics[i].write(out);
+    for (const struct topic *topic = topics; topic->name; topic++) {
+        if (span_is_caseless(span_of(typed), topic->name)) {
+            write_topic(topic, out);
             return true;
         }
-        nearest_offer(&nearest, span_of(topics[i].name));
+        nearest_offer(&nearest, span_of(topic->name));
     }
     for (size_t i = 0; i < command_slots; i++)
         if (commands[i])
             nearest_offer(&nearest, span_of(commands[i]->name));
-    (void)fail(err, "'profdb help' lists the commands", "there is no help on '%s'", nearest.typed);
+    (void)fail(err, "'profdb help' lists the commands", "there is no help on '%s'", typed);
     nearest_hint(&nearest, err);
     return false;
 }
 
+static bool run_help(struct call *call, struct error *err)
+{
+    FILE *out = call->console->out;
+    if (call_flag(call, "version"))
+        fprintf(out, "profdb %s (schema %d, SQLite %s)\n", PROFDB_VERSION, schema_history.version,
+                sqlite3_libversion());
+    else if (call_flag(call, "manual"))
+        manual_write(call_option_is(call, "manual", "man") ? &man_markup : &markdown_markup, out);
+    else if (call->arguments.count)
+        return explain(call->arguments.items[0], out, err);
+    else
+        write_overview(out);
+    return true;
+}
+
 static const struct option help_options[] = {
     {"version", NULL, "show the versions of profdb, its schema and SQLite"},
+    {"manual", "man|markdown", "write the whole reference, as a manual page or in Markdown"},
     {0},
 };
 
 const struct command help_command = {
     .name = "help",
     .arguments = "[TOPIC]",
-    .summary = "explain a command, or RUN, filters or formats",
+    .summary = "explain a command, or a topic such as RUN, filters or formats",
     .examples = "profdb help top\nprofdb --version",
     .options = {help_options},
     .run = run_help,

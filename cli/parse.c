@@ -99,7 +99,7 @@ static bool check_choice(const struct option *option, const char *value, struct 
 {
     struct nearest nearest = {.typed = value};
     struct span rest = span_of(option->value);
-    if (!span_contains(rest, "|") || strspn(option->value, "abcdefghijklmnopqrstuvwxyz-|") != rest.size)
+    if (!option_has_choices(option))
         return true;
     for (struct span choice; span_next(&rest, '|', &choice); nearest_offer(&nearest, choice))
         if (span_is(choice, value))
