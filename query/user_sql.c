@@ -85,9 +85,8 @@ static int64_t resident_bytes(void)
         rest = span_of(fgets(line, sizeof line, file));
         fclose(file);
     }
-    bool is_known =
-        span_next_word(&rest, &word) && span_next_word(&rest, &word) && span_integer(word, &pages);
-    return is_known ? pages * sysconf(_SC_PAGESIZE) : 0;
+    span_next_word(&rest, &word); /* The first figure is the virtual size. */
+    return span_next_word(&rest, &word) && span_integer(word, &pages) ? pages * sysconf(_SC_PAGESIZE) : 0;
 }
 
 static int watch(void *context)

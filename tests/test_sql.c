@@ -212,9 +212,12 @@ static void the_prompt_completes_continues_and_outlives_ctrl_c(void **state)
     int terminal, status;
     if (!program)
         fail_test("run this test through make, which names the program");
+    /* libedit never frees its copies of the names of key functions. */
+    const char *known_leaks = text_of(w, "suppressions=%s", write_file(w, "leaks", span_of("leak:wcsdup\n")));
     pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){24, 200});
     if (!child) {
         setenv("HOME", w->directory, 1);
+        setenv("LSAN_OPTIONS", known_leaks, 1);
         setenv("TERM", "vt100", 1);
         execl(program, program, "sql", NULL);
         _exit(127);

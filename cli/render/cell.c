@@ -85,7 +85,7 @@ static bool find_branches(struct view *view)
 {
     size_t count = table_row_count(view->table);
     ptrdiff_t level = find_cell(view->table, "level", "");
-    struct branch *branches = view->branches = calloc(count, sizeof *branches);
+    struct branch *branches = view->branches = calloc(count + 1, sizeof *branches);
     for (size_t row = 0; branches && row < count; row++) {
         struct branch *branch = &branches[row];
         *branch = (struct branch){.parent = row, .level = value_as_integer(cell_at(view, row, level))};

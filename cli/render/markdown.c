@@ -84,7 +84,7 @@ static struct span harmless(struct page *page, struct span text, bool keeps_line
 {
     page->harmless.size = 0;
     console_add_text(&page->harmless, text, keeps_lines);
-    return buffer_span(&page->harmless);
+    return span_of(buffer_text(&page->harmless));
 }
 
 static void start_block(struct page *page)

@@ -1,15 +1,13 @@
 #include "cli/render/render.h"
 
-#pragma weak html_renderer
-
 const struct renderer *renderer_named(struct span name)
 {
     static const struct renderer *const renderers[] = {&text_renderer, &csv_renderer,      &tsv_renderer,
                                                        &json_renderer, &markdown_renderer, &html_renderer};
     for (size_t i = 0; i < COUNT_OF(renderers); i++)
-        if (renderers[i] && span_is(name, renderers[i]->name))
+        if (span_is(name, renderers[i]->name))
             return renderers[i];
-    return &tsv_renderer;
+    return NULL;
 }
 
 struct figure render_omitted(const struct table *table)

@@ -166,7 +166,7 @@ static void fit_to_screen(struct page *page)
         if (page->view.columns.items[i].is_tree && is_cut)
             page->guide_levels = page->widths[i] > GOOD_NAME_WIDTH + 8
                                      ? (page->widths[i] - GOOD_NAME_WIDTH) / 2
-                                 : page->widths[i] >= 2 * LEAST_WIDTH ? 4
+                                 : page->widths[i] / 2 >= LEAST_WIDTH ? 4
                                                                       : 1;
     }
 }

@@ -103,7 +103,7 @@ static bool show_schema(struct shell *shell, const char *name, struct error *err
 static bool set_format(struct shell *shell, const char *name, struct error *err)
 {
     const struct renderer *renderer = renderer_named(span_of(name));
-    if (!renderer || strcmp(renderer->name, name) != 0)
+    if (!renderer)
         return fail(err, "write text, csv, tsv, json, markdown or html after .format", "'%s' is not a format",
                     name);
     shell->renderer = renderer;

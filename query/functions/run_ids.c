@@ -72,7 +72,9 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
 {
     (void)table;
-    return (*out = calloc(1, sizeof(struct run_cursor))) ? SQLITE_OK : SQLITE_NOMEM;
+    struct run_cursor *cursor = calloc(1, sizeof *cursor);
+    *out = (sqlite3_vtab_cursor *)cursor;
+    return cursor ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base)
