@@ -37,6 +37,15 @@ static void a_line_past_the_limit_is_refused(void **state)
                    "the limit of 64 MiB");
 }
 
+static void xml_text_past_the_limit_is_refused_however_short_its_lines(void **state)
+{
+    struct world *w = *state;
+    const char *line = repeated(w, "", "a", 1023, "\n").data;
+    assert_refused(
+        w, repeated(w, "<?xml version=\"1.0\"?><cube version=\"3.0\"><x>", line, LIMIT_LINE_BYTES / 1000, ""),
+        "the limit of 64 MiB");
+}
+
 static void nesting_past_the_limit_is_refused(void **state)
 {
     struct world *w = *state;
@@ -96,6 +105,7 @@ int main(void)
         TEST(a_stack_may_be_as_deep_as_the_limit),
         TEST(a_name_may_be_as_long_as_the_limit),
         TEST(a_line_past_the_limit_is_refused),
+        TEST(xml_text_past_the_limit_is_refused_however_short_its_lines),
         TEST(nesting_past_the_limit_is_refused),
         TEST(a_run_may_have_as_many_metrics_as_the_limit),
         TEST(csv_with_too_many_columns_is_refused),

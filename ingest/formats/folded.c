@@ -4,6 +4,7 @@
 #include "ingest/formats/csv/csv.h"
 #include "schema/support/array.h"
 #include "schema/support/interner.h"
+#include "schema/support/limits.h"
 
 /* A line that ends in two numbers. Only the end of the file tells whether the first is part of a name. */
 struct undecided {
@@ -103,7 +104,7 @@ static bool parse_stack(struct folded *f, struct span stack, uint32_t *sample)
     buffer_add(&f->previous, span_tail(stack, shared));
 
     struct span rest = span_tail(stack, f->ends.count ? f->ends.items[f->ends.count - 1] : 0);
-    for (struct span text; span_next(&rest, ';', &text);) {
+    for (struct span text; f->frames.count <= LIMIT_STACK_DEPTH && span_next(&rest, ';', &text);) {
         if (!text.size)
             continue;
         uint32_t number = interner_add(&f->frame_texts, text);

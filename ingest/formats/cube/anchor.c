@@ -22,6 +22,7 @@ struct anchor {
     bool has_values, is_declared, failed;
     ARRAY(struct element) open;
     struct buffer text;
+    size_t fed_since_tag; /* in whole chunks; both we and expat hold on to all of it */
     struct map metric_ids, region_ids;
     ARRAY(int64_t) callees; /* by cnode, less 1: a region may be defined after its use */
     int64_t rank;
@@ -272,7 +273,7 @@ static bool end(struct anchor *a, struct span name)
 
 static void stop_unless(struct anchor *a, bool ok)
 {
-    a->text.size = 0;
+    a->text.size = a->fed_since_tag = 0;
     if (!ok) {
         a->failed = true;
         XML_StopParser(a->parser, XML_FALSE);
@@ -331,6 +332,10 @@ static bool feed(struct anchor *a, struct buffer *chunk, bool is_last)
 {
     if (chunk->failed)
         return fail_memory(a->err);
+    if ((a->fed_since_tag += chunk->size) > LIMIT_LINE_BYTES)
+        return fail_at(a->err, place(a), CUBE_DAMAGED,
+                       "an XML text or tag is longer than the limit of %d MiB",
+                       (int)(LIMIT_LINE_BYTES >> 20));
     bool ok = XML_Parse(a->parser, buffer_span(chunk).data, (int)chunk->size, is_last) == XML_STATUS_OK;
     chunk->size = 0;
     if (ok || a->failed)
