@@ -5,8 +5,9 @@
 
 bool query_add_functions(sqlite3 *db, struct error *err)
 {
-    int (*const groups[])(sqlite3 *) = {add_tree_functions, add_graph_functions, add_regexp,
-                                        add_statistics,     add_name_functions,  add_run_ids};
+    int (*const groups[])(sqlite3 *) = {add_tree_functions,    add_graph_functions, add_regexp,
+                                        add_statistics,        add_name_functions,  add_run_ids,
+                                        add_matching_functions};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](db) != SQLITE_OK)
             return fail_memory(err);

@@ -19,6 +19,9 @@ int add_statistics(sqlite3 *db);
 int add_name_functions(sqlite3 *db);
 int add_run_ids(sqlite3 *db);
 
+/* item_id and module_key. */
+int add_matching_functions(sqlite3 *db);
+
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
 enum { FUNCTION_FLAGS = SQLITE_UTF8 };
 
