@@ -10,6 +10,11 @@ const struct option window_options[] = {
     {0},
 };
 
+const struct option benchmark_options[] = {
+    {"benchmark", "B", "look for runs in this benchmark only"},
+    {0},
+};
+
 bool call_measure(struct call *call, struct measure *out, struct error *err)
 {
     struct scope_spec spec;

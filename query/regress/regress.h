@@ -53,6 +53,10 @@ struct check_request {
  * Facts: regressions ongoing passed summary. */
 bool report_check(struct query *q, const struct check_request *request, struct table *out, struct error *err);
 
+/* Makes the runs baselines, or no longer so. `changed` is how many were not so already. */
+bool accept_as_baseline(struct query *q, const struct run_set *runs, bool is_accepted, int64_t *changed,
+                        struct error *err);
+
 struct history_request {
     const char *benchmark; /* NULL for all in report_changes, and for the only one in report_history */
     struct measure measure;

@@ -1,5 +1,12 @@
 -- Adds the scope's files or modules (:by) to the comparison. They are matched by their base names.
+DROP TABLE IF EXISTS temp.diff_members;
+CREATE TEMP TABLE diff_members (function_id INTEGER PRIMARY KEY, item, leader_id, self, calls);
+
+INSERT INTO diff_members
+SELECT function_id, item, min(function_id) OVER (PARTITION BY item), self, calls
+FROM (SELECT function_id, item_id(iif(:by = 'file', file_name, module_key(module))) AS item, self, calls
+      FROM scope_sums LEFT JOIN functions ON id = function_id);
+
 INSERT INTO diff_costs
-SELECT :run, :is_new, item_id(iif(:by = 'file', file_name, module_key(module))), function_id,
-       self * :per_iteration, NULL, NULL
-FROM scope_sums LEFT JOIN functions ON id = function_id;
+SELECT :run, :is_new, item, leader_id, sum(self) * :per_iteration, NULL, sum(calls) * :per_iteration
+FROM diff_members GROUP BY item;

@@ -15,6 +15,9 @@ static const char add_functions_sql[] = {
 static const char add_groups_sql[] = {
 #include "query/regress/diff/add_groups.sql.inc"
 };
+static const char add_group_totals_sql[] = {
+#include "query/regress/diff/add_group_totals.sql.inc"
+};
 static const char add_paths_sql[] = {
 #include "query/regress/diff/add_paths.sql.inc"
 };
@@ -102,13 +105,29 @@ static void add_to_mean(const struct diff *d, const struct diff_run *run, struct
                                                       (double)d->counts[run->side]);
 }
 
+static bool copy_costs(struct diff *d, struct scope *scope, size_t index, struct error *err)
+{
+    const struct diff_run *run = &d->runs.items[index];
+    const struct param *params =
+        PARAMS({"run", value_integer((int64_t)index)}, {"is_new", value_integer(run->side == NEW)},
+               {"by", value_text(d->by)}, {"with_files", value_integer(d->with_files)},
+               {"per_iteration", run->per_iteration});
+    if (is_by(d, "function"))
+        return query_run(d->q, add_functions_sql, params, err);
+    if (is_by(d, "path"))
+        return scope_use_tree(scope, err) && query_run(d->q, add_paths_sql, params, err);
+    return query_run(d->q, add_groups_sql, params, err) &&
+           (scope->is_graph || !scope->has_totals ||
+            (scope_use_tree(scope, err) && query_run(d->q, add_group_totals_sql, params, err)));
+}
+
 static bool add_run(struct diff *d, size_t index, struct error *err)
 {
     struct diff_run *run = &d->runs.items[index];
     struct scope scope;
     if (!d->is_per_iteration)
         run->per_iteration = value_integer(1);
-    if (!diff_open_run(d, run, &scope, err) || (is_by(d, "path") && !scope_use_tree(&scope, err)))
+    if (!diff_open_run(d, run, &scope, err))
         return false;
     double factor = value_as_real(run->per_iteration), whole = value_as_real(scope.whole) * factor;
     run->whole = d->rules.is_scaled ? whole : value_as_real(scope.kept) * factor;
@@ -119,15 +138,7 @@ static bool add_run(struct diff *d, size_t index, struct error *err)
     d->is_exact &= is_by(d, "path") ? !scope.is_graph : scope_is_exact(&scope);
     d->doubt = index == 0 || d->doubt ? scope.doubt : NULL;
     d->filter_text = scope.is_filtered ? scope.filter_text : NULL;
-    return query_run(d->q,
-                     is_by(d, "function") ? add_functions_sql
-                     : is_by(d, "path")   ? add_paths_sql
-                                          : add_groups_sql,
-                     PARAMS({"run", value_integer((int64_t)index)},
-                            {"is_new", value_integer(run->side == NEW)}, {"by", value_text(d->by)},
-                            {"with_files", value_integer(d->with_files)},
-                            {"per_iteration", run->per_iteration}),
-                     err);
+    return copy_costs(d, &scope, index, err);
 }
 
 static void add_columns(const struct diff *d, struct table *out)

@@ -1,0 +1,21 @@
+#include "cli/measure.h"
+
+static bool list_changes(struct call *call, struct table *out, struct error *err)
+{
+    struct history_request request;
+    return call_history_request(call, &request, err) && call_open(call, WAREHOUSE_READ, err) &&
+           report_changes(&call->query, &request, out, err);
+}
+
+const struct command changes_command = {
+    .name = "changes",
+    .arguments = "",
+    .summary = "list when each function's cost changed, over the whole history",
+    .details =
+        "Each lasting step is listed at the run where it began, as a regression, an improvement, or cost "
+        "that "
+        "moved. So is slow creep, with the run where it ended. A run that departs and returns is an outlier.",
+    .examples = "profdb changes\nprofdb changes --benchmark server --min-change 2",
+    .options = {window_options, change_options, metric_options, benchmark_options, filter_options},
+    .report = list_changes,
+};

@@ -1,0 +1,21 @@
+#include "cli/measure.h"
+
+static bool show_history(struct call *call, struct table *out, struct error *err)
+{
+    struct history_request request;
+    return call_history_request(call, &request, err) && call_open(call, WAREHOUSE_READ, err) &&
+           report_history(&call->query, &request, call->arguments.items[0], out, err);
+}
+
+const struct command history_command = {
+    .name = "history",
+    .arguments = "FUNCTION",
+    .summary = "show a function's cost in each run",
+    .details =
+        "The steps and outliers that 'profdb changes' finds are marked: below the sparkline with an arrow "
+        "for a step, ~ for cost that moved and ! for an outlier, and in the column 'kind'.",
+    .examples =
+        "profdb history main.parse\nprofdb history __init__@models.py --benchmark server --format csv",
+    .options = {window_options, change_options, metric_options, benchmark_options, filter_options},
+    .report = show_history,
+};
