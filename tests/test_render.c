@@ -188,8 +188,10 @@ static void a_list_of_commands_is_wrapped_and_not_cut(void **state)
     struct table t = {0};
     COLUMNS(&t, {"command", COLUMN_TEXT, 0, ""}, {"gives", COLUMN_TEXT, 0, ""});
     ROW(&t, T("profdb top latest --metric all"), T("every metric, side by side"));
-    assert_string_equal(at_width(*state, &t, 46), "profdb top latest --metric all  every metric,\n"
-                                                  "                                side by side\n");
+    assert_string_equal(at_width(*state, &t, 56), "profdb top latest --metric all  every metric, side by\n"
+                                                  "                                side\n");
+    assert_string_equal(at_width(*state, &t, 46),
+                        "profdb top latest --metric all\n    every metric, side by side\n");
     table_free(&t);
 }
 

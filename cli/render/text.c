@@ -10,6 +10,8 @@ enum {
     FILE_CAP = 60,
     LEAST_WIDTH = 12, /* A text is no use below this, and lines overflow instead. */
     GOOD_NAME_WIDTH = 32,
+    LEAST_WRAPPED_WIDTH = 24, /* With less room, a wrapped text starts on a line of its own. */
+    HANGING_INDENT = 4,
 };
 
 #define BOLD "1"
@@ -201,6 +203,11 @@ static void put_titles(struct page *page)
 
 static void put_wrapped(struct page *page, struct span text, size_t indent, size_t width)
 {
+    if (width < LEAST_WRAPPED_WIDTH && width_of(text) > width && page->screen.width > LEAST_WRAPPED_WIDTH) {
+        end_line(page);
+        page->blanks = indent = HANGING_INDENT;
+        width = page->screen.width - indent;
+    }
     page->fitted.size = 0;
     width_add_wrapped(&page->fitted, text, width);
     struct span rest = buffer_span(&page->fitted);
