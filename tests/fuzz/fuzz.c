@@ -1,16 +1,15 @@
 /* The libFuzzer targets, in one program: `fuzz --target=NAME`, where NAME is a reader's or one listed below.
  * Besides the sanitizers' findings, it is a fault if a refusal has no hint, or if what was read cannot be
- * stored. */
+ * stored and verified. */
 #include "ingest/manifest.h"
 #include "ingest/read.h"
 #include "ingest/reader.h"
 #include "ingest/store/store.h"
 #include "query/scope/scope.h"
+#include "schema/upkeep/verify.h"
 #include "schema/warehouse.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 int LLVMFuzzerInitialize(int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -35,6 +34,16 @@ static void require_explained(bool ok, const struct error *err)
     require(ok || (err->message[0] && err->hint[0]), err);
 }
 
+static void require_sound(void)
+{
+    struct verification v = {target.db};
+    struct error err = {0};
+    require(verify_tables(&v, &err) &&
+                (!v.problems.count || fail(&err, NULL, "%s", v.problems.items[0].text)),
+            &err);
+    verification_free(&v);
+}
+
 static void fuzz_reader(struct span bytes)
 {
     const struct origin origin = {"fuzzed", -1, bytes};
@@ -45,10 +54,11 @@ static void fuzz_reader(struct span bytes)
     reader_recognise(bytes, BID_POSSIBLE);
     require_explained(profile_read(&(struct read_request){&options, &origin, 1}, &profile, &err), &err);
     /* Storing takes many times as long as reading, so only some inputs go that far. */
-    if (profile && hash_bytes(bytes) % 8 == 0) {
+    if (profile && hash_bytes(bytes) % 16 == 0) {
         require(warehouse_begin(target.db, &err), &err);
         require(store_profile(target.db, profile, &(struct run_spec){"default"}, DETAIL_ALL, &run, &err),
                 &err);
+        require_sound();
         warehouse_end(target.db, false, &err);
     }
     profile_free(profile);
@@ -56,15 +66,12 @@ static void fuzz_reader(struct span bytes)
 
 static void fuzz_manifest(struct span bytes)
 {
-    struct manifest manifest = {0};
+    struct arena arena = {0};
     struct error err = {0};
-    char path[64];
-    int fd = memfd_create("manifest", 0);
-    require(fd >= 0 && write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size, &err);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    require_explained(manifest_read(&manifest, path, NULL, (enum date_order)(bytes.size % 3), &err), &err);
-    manifest_free(&manifest);
-    close(fd);
+    require_explained(manifest_read(&(struct manifest){&arena}, (struct origin){"fuzzed", -1, bytes}, NULL,
+                                    (enum date_order)(bytes.size % 3), &err),
+                      &err);
+    arena_free(&arena);
 }
 
 /* A time that is understood is stored in a form that is understood, and stays the same. */

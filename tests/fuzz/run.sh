@@ -8,7 +8,7 @@ shift 2
 # Fixtures are unpacked, since no mutation survives a checksum.
 seed() {
     case $1 in
-    manifest) printf 'path,benchmark,name,time,commit,tag:branch\n/dev/null,b,"a ""n""",25/04/2026 02:00,4f2a,main\n' >"$2/seed" ;;
+    manifest) printf 'path,benchmark,name,time,commit,tag:branch\nMakefile,b,"a ""n""",25/04/2026 02:00,4f2a,main\n' >"$2/seed" ;;
     timestamp) printf '%s\n' 2026-11-01T02:00:00.5+01:00 '03/04/2026 2:00 PM' 'Sun Nov 1 02:00:00 UTC 2026' 1793498400 | split -l 1 - "$2/seed" ;;
     selector) for run in latest~1 server@all @4f2a 1..3 monday,2 branch=main client@2026-11-03; do printf %s "$run" >"$2/$run"; done ;;
     filters) printf '%s\n' 'select a' 'omit idle' 'focus b' regex 'hide ^(a|b)$' 'skip 1' 'max-depth 2' 'self-pct 10' 'total-pct 5%' \
@@ -28,6 +28,8 @@ for target; do
     seed "$target" "$corpus"
     case $target in
     timestamp | selector | filters) longest=200 ;;
+    callgrind | csv | folded | manifest | perf | rprof) longest=4096 ;; # Any first lines will do, and are far quicker.
+    jfr) longest=131072 ;;
     *) longest=65536 ;;
     esac
     "$directory/fuzz" --target="$target" -max_total_time="$seconds" -max_len="$longest" -timeout=60 -malloc_limit_mb=512 \
