@@ -1,0 +1,51 @@
+#!/bin/sh
+# large.sh BUILD SCALE...: times the import of large profiles, and queries of the stored runs, against md5sum of
+# the profile.
+set -eu
+# shellcheck source=tests/bench/timing.sh
+. "$(dirname "$0")/timing.sh"
+shift
+cd "$build/bench"
+export PROFDB=large.db
+
+import_afresh() {
+    rm -f "$PROFDB"
+    once profdb import profile.txt
+}
+
+time_command() {
+    row "  $*" "$md5sum" "$(best once profdb "$@")"
+}
+
+time_filters() {
+    name=app::unit0::resolve_1
+    for filter in "--select $name" "--omit $name" "--focus $name" "--hide $name" "--regex --hide ::emit_" \
+        "--skip 3" "--max-depth 10" "--self-pct 0.1" "--total-pct 5" "--merge-pct 0.1" --collapse-recursion "$@"; do
+        # shellcheck disable=SC2086 # An option and its value.
+        time_command top 1 $filter
+    done
+}
+
+for scale in "$@"; do
+    for format in folded perf callgrind; do
+        generate $format "$scale" >profile.txt
+        sync profile.txt
+        heading "$format, scale $scale, $(megabytes profile.txt)" md5sum profdb
+        md5sum=$(best once md5sum profile.txt)
+        row "  import" "$md5sum" "$(best import_afresh)"
+        time_command top profile.txt
+        time_command top 1
+        time_command tree 1
+        time_command callees 1 main
+        time_command diff 1 1
+        time_command flame 1
+        time_command graph 1 --format dot
+        case $format in
+        folded) time_command stacks 1 && time_filters ;;
+        perf) time_command stacks 1 && time_filters "--thread worker-1" "--between 2:12" "--interval 1000:3000" ;;
+        esac
+        echo "  warehouse: $(megabytes "$PROFDB")"
+    done
+done
+rm -f profile.txt "$PROFDB"
+finish
