@@ -115,7 +115,9 @@ static void start_cycle(struct writing *w, const struct value *row)
         "  subgraph cluster_%lld {\n  style=\"rounded,filled\"; color=\"#8d7ad6\"; fillcolor=\"#f6f3ff\"; "
         "fontcolor=\"#55429e\"; fontsize=12; tooltip=\"cycle %lld\";\n  label=\"cycle %lld, %s",
         cycle, cycle, cycle, figure_plural(table_cell(nodes, row, "cycle_size").integer, "function").text);
-    add_cost(w, ": ", table_cell(nodes, row, "cycle_total"), value_null());
+    add_cost(w,
+             span_is(value_as_span(table_cell(nodes, row, "cycle_total_kind")), "exact") ? ": " : ": about ",
+             table_cell(nodes, row, "cycle_total"), value_null());
     buffer_add_text(w->out, "\";\n");
 }
 

@@ -79,9 +79,12 @@
       heading.replaceChildren(button('sort', heading.textContent, () => sortBy(heading.closest('table'), heading)));
     }
   }
+  const sortOf = (url) => new URL(url).searchParams.get('sort') ?? 'self';
+  const sorted = [...document.querySelectorAll('th a')].find((link) => sortOf(link.href) === sortOf(location.href));
+  if (sorted) sorted.parentNode.ariaSort = sortOf(sorted.href) === 'name' ? 'ascending' : 'descending';
   document.querySelectorAll('.tree tbody tr').forEach(addToggle);
-  for (const select of document.querySelectorAll('form select')) {
-    select.addEventListener('change', () => select.form.requestSubmit());
+  for (const control of document.querySelectorAll('form select, form [type=checkbox]')) {
+    control.addEventListener('change', () => control.form.requestSubmit());
   }
   document.querySelector('textarea')?.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();

@@ -8,7 +8,7 @@
 struct drawn_graph {
     struct sides sides;
     /* node function file_name is_namesake self total total_min total_kind calls base_self base_total
-     * cycle cycle_size cycle_total; a cycle's members are together */
+     * cycle cycle_size cycle_total cycle_total_kind; a cycle's members are together */
     struct table nodes;
     struct table edges; /* caller callee calls cost base_cost */
 };

@@ -5,7 +5,7 @@ DROP TABLE IF EXISTS temp.graph_nodes;
 
 CREATE TEMP TABLE graph_functions (
   is_base INTEGER, function_id INTEGER, node INTEGER, function, key, file_name,
-  self, total, total_min, total_kind, calls, cycle, cycle_total,
+  self, total, total_min, total_kind, calls, cycle, cycle_total, cycle_total_kind,
   PRIMARY KEY (is_base, function_id)) WITHOUT ROWID;
 
 CREATE TEMP TABLE graph_calls (is_base INTEGER, caller_id INTEGER, callee_id INTEGER, calls, cost);

@@ -8,8 +8,6 @@
 /* With fewer, as where folded stacks have round numbers, sampling error would explain every change away. */
 #define FEWEST_HITS 500.0
 
-#pragma weak report_diff
-
 static void describe_base(struct sides *sides, const struct scope *base, bool is_estimate, bool has_means)
 {
     struct table *about = &sides->about;
@@ -33,7 +31,7 @@ static bool compare(struct sides *sides, struct query *q, const struct picture_s
                                    .limit = 1};
     struct table diff = {0};
     sides->has_base = spec->base.count > 0;
-    bool ok = !sides->has_base || !report_diff || report_diff(q, &request, &diff, err);
+    bool ok = !sides->has_base || report_diff(q, &request, &diff, err);
     double scale = value_as_real(table_fact(&diff, "scale"));
     sides->scale = scale > 0 ? scale : 1;
     sides->is_per_iteration = value_as_integer(table_fact(&diff, "per_iteration"));

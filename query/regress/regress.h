@@ -62,6 +62,7 @@ struct history_request {
     struct measure measure;
     size_t window;
     int64_t limit;
+    const struct run_set *runs; /* NULL, or the only runs to read */
 };
 
 /* Columns: benchmark run name commit taken_at metric unit kind shape base new change function file until via.

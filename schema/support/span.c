@@ -58,6 +58,14 @@ bool span_is_caseless(struct span s, const char *text)
     return s.size == strlen(text) && (!s.size || strncasecmp(s.data, text, s.size) == 0);
 }
 
+bool span_is_among(struct span s, const char *words)
+{
+    for (struct span rest = span_of(words), word; span_next_word(&rest, &word);)
+        if (span_equal(s, word))
+            return true;
+    return false;
+}
+
 bool span_is_digits(struct span s)
 {
     for (size_t i = 0; i < s.size; i++)

@@ -126,7 +126,8 @@ bool span_split_last(struct span s, const char *separator, struct span *before, 
 
 bool span_contains(struct span s, const char *text);
 bool span_is_caseless(struct span s, const char *text);
-bool span_is_digits(struct span s); /* false if empty */
+bool span_is_among(struct span s, const char *words); /* which have blanks between them */
+bool span_is_digits(struct span s);                   /* false if empty */
 int span_compare(struct span a, struct span b);
 
 /* What follows the last slash or backslash. */

@@ -10,7 +10,9 @@ static const char changes_sql[] = {
 bool look_back(struct query *q, const struct history_request *request, const struct benchmark *benchmark,
                struct timeline *t, struct replay *replay, struct error *err)
 {
-    struct timeline_spec spec = {benchmark->name, .measure = request->measure, .window = request->window};
+    struct timeline_spec spec = {benchmark->name, .ends_at_latest = request->runs != NULL,
+                                 .earlier = request->runs, .measure = request->measure,
+                                 .window = request->window};
     *t = (struct timeline){0};
     *replay = (struct replay){0};
     if (!runs_of_ids(q, &benchmark->latest, 1, &spec.latest, err) || !timeline_open(t, q, &spec, err))
