@@ -197,7 +197,7 @@ bool manifest_read(struct manifest *manifest, struct origin origin, const char *
                                            "start with a header such as: path,benchmark,name,time,commit"};
     const char *path = origin.name, *slash = strrchr(path, '/');
     struct reading r = {manifest, err, .directory = {path, slash ? (size_t)(slash - path) + 1 : 0}, order};
-    bool opens = origin.fd < 0;
+    bool opens = origin.fd < 0 && !origin.bytes.data;
     if (opens && (origin.fd = open(path, O_RDONLY | O_CLOEXEC)) < 0)
         return fail_at(err, where_file(path), "check the path and its permissions", "%s", strerror(errno));
     struct input *in = input_open(origin, encoding, false, err);

@@ -19,8 +19,8 @@ struct manifest {
     size_t count;
 };
 
-/* Reads and checks every row. An origin with no descriptor is opened by its name; `encoding` may be NULL.
- * With DATE_ORDER_UNKNOWN, a date such as 25/04/2026 decides the order of all. */
+/* Reads and checks every row. An origin with no descriptor and no bytes is opened by its name; `encoding` may
+ * be NULL. With DATE_ORDER_UNKNOWN, a date such as 25/04/2026 decides the order of all. */
 bool manifest_read(struct manifest *manifest, struct origin origin, const char *encoding,
                    enum date_order order, struct error *err);
 
