@@ -1,0 +1,117 @@
+/* What stays of a name from one build to the next. */
+#include "tests/support/harness.h"
+
+#include "schema/names.h"
+#include "schema/support/array.h"
+
+static void check_keys(void (*key_of)(struct buffer *, struct span), const char *const (*cases)[2],
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct buffer key = {0};
+        buffer_add_text(&key, "0x1");
+        key_of(&key, span_of(cases[i][0]));
+        assert_string_equal(buffer_text(&key) + 3, cases[i][1] ? cases[i][1] : cases[i][0]);
+        buffer_free(&key);
+    }
+}
+
+static void a_key_lacks_the_suffixes_of_compilers(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"parse.isra.0", "parse"},
+        {"parse.constprop.12.isra.0", "parse"},
+        {"parse.part.0.cold", "parse"},
+        {"main.cold", "main"},
+        {"parse.cold.3", "parse"},
+        {"parse.lto_priv.0", "parse"},
+        {"parse.llvm.8273645501928374655", "parse"},
+        {"parse.__uniq.1234567890.llvm.42", "parse"},
+        {"_ZN3app5parseEi.isra.0", "app::parse(int)"},
+        {"_ZN3app5parseEi.cold", "app::parse(int)"},
+        {"app::parse(int) [clone .constprop.0] [clone .cold]", "app::parse(int)"},
+        {"app::parse(int) (.llvm.123)", "app::parse(int)"},
+    };
+    check_keys(name_key, cases, COUNT_OF(cases));
+}
+
+static void a_key_lacks_hashes_and_addresses(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"app::parse::h0123456789abcdef", "app::parse"},
+        {"app::parse::h0123456789abcdef.llvm.99", "app::parse"},
+        {"_ZN3app5parse17h0123456789abcdefE", "app::parse"},
+        {"app[3c1c0e5f9a2b7d41]::parse", "app::parse"},
+        {"Ledger$$Lambda$79+0x00007f8ae8007a08.1763344271.run", "Ledger$$Lambda.run"},
+        {"Ledger$$Lambda$79/0x0000000800c01000.run", "Ledger$$Lambda.run"},
+        {"Ledger$$Lambda/0x00007f8ae8007a08.run", "Ledger$$Lambda.run"},
+        {"Ledger$$Lambda$7/1763344271.run", "Ledger$$Lambda.run"},
+        {"java.lang.invoke.LambdaForm$MH+0x00007f8ae8001000.22.invoke",
+         "java.lang.invoke.LambdaForm$MH.invoke"},
+        {"jdk.proxy2.$Proxy41.save", "jdk.proxy2.$Proxy.save"},
+        {"jdk.internal.reflect.GeneratedMethodAccessor17.invoke",
+         "jdk.internal.reflect.GeneratedMethodAccessor.invoke"},
+        {"Shop$$EnhancerBySpringCGLIB$$1a2b3c4d.buy", "Shop$$EnhancerBySpringCGLIB$.buy"},
+        {"0x7f8ae8007a08", "0x?"},
+        {"<code at 0x00007f8ae8007a08>", "<code at 0x?>"},
+    };
+    check_keys(name_key, cases, COUNT_OF(cases));
+}
+
+static void names_that_only_look_as_if_they_drift_are_kept(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {""},
+        {"main.func1.2"},
+        {"pkg.init.0"},
+        {"cache.(*Tier).cold"},
+        {"mime.part"},
+        {".cold"},
+        {".part.1"},
+        {"Ledger.lambda$main$0"},
+        {"sha256_block"},
+        {"app::hash"},
+        {"0x0000000000401a30"},
+        {"table[16]"},
+        {"tree234.to_assoc_list_acc/3-0"},
+        {"Outer$1.run"},
+        {"crc<0xedb88320>"},
+    };
+    check_keys(name_key, cases, COUNT_OF(cases));
+}
+
+static void a_module_key_lacks_process_ids_hashes_and_versions(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"/tmp/perf-4711.map", "perf.map"},
+        {"jitted-4711-23.so", "jitted.so"},
+        {"[JIT] tid 4711", "[JIT] tid"},
+        {"/usr/lib/libz.so.1.2.13", "libz.so"},
+        {"libc-2.31.so", "libc.so"},
+        {"target/release/deps/bench-0123456789abcdef", "bench"},
+        {"/srv/app (deleted)", "app"},
+        {"guava-33.1.0-jre.jar", "guava-jre.jar"},
+        {"[kernel.kallsyms]"},
+        {"tree234"},
+        {"stage_2"},
+        {"libfacade.so"},
+        {".hidden"},
+        {""},
+    };
+    check_keys(name_module_key, cases, COUNT_OF(cases));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_key_lacks_the_suffixes_of_compilers),
+        cmocka_unit_test(a_key_lacks_hashes_and_addresses),
+        cmocka_unit_test(names_that_only_look_as_if_they_drift_are_kept),
+        cmocka_unit_test(a_module_key_lacks_process_ids_hashes_and_versions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
