@@ -176,13 +176,13 @@ static void describe_baseline(struct gate *g)
 {
     const struct replay *r = &g->recent.replay;
     size_t last = r->series.count - 1, nights = last < r->series.window ? last : r->series.window;
-    double usual = 0;
-    for (size_t back = 1; back <= nights; back++) {
+    double speeds[DEFAULT_WINDOW];
+    size_t known = nights < DEFAULT_WINDOW ? nights : DEFAULT_WINDOW;
+    for (size_t back = 1; back <= nights; back++)
         g->out->baseline_runs += g->t->nights.items[g->last - back].count;
-        usual += r->factors[last - back] / (double)nights;
-    }
+    memcpy(speeds, r->factors + last - known, known * sizeof *speeds);
     g->out->has_too_few_runs = g->last < g->first_judged;
-    g->out->scale = nights ? r->factors[last] / usual : 0;
+    g->out->scale = nights ? r->factors[last] / quantile(speeds, known, 0.5) : 0;
     g->out->detectable = nights ? r->detectable : 0;
     if (nights)
         return;

@@ -102,8 +102,7 @@ static void take(struct graph *g, struct claim *claim, uint32_t other, double mo
 {
     const struct contrast *c = &g->comparison->columns[other];
     if (claim->sign * contrast_growth(c) >= 0 ||
-        (c->levels[claim->rich].cost != 0 &&
-         fabs(surprise(c->levels[BASE], c->levels[NEW], &c->noise)) < NOTABLE))
+        fabs(surprise(c->levels[BASE], c->levels[NEW], &c->noise)) < NOTABLE)
         return;
     double taken = fmax(0, fmin(fmin(g->places[other].spare, most), claim->size - claim->offset));
     g->places[other].spare -= taken;

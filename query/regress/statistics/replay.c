@@ -3,12 +3,15 @@
 #include "query/regress/statistics/speed.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Machines differ from night to night by at least this relative variance. */
 #define MACHINE_VARIANCE (0.05 * 0.05)
 
 /* A departure that is already established needs only this part of the margin to count on another night. */
 #define STILL_VISIBLE 0.5
+
+enum { SPREADS_KEPT = 10 };
 
 static void set_mark(struct replay *r, size_t night, size_t column, enum mark mark)
 {
@@ -110,6 +113,22 @@ static bool judge_column(struct replay *r, size_t column, size_t night, double t
     return true;
 }
 
+/* Most functions are too small for a verdict, tonight and throughout the window. Their mean is enough. */
+static bool is_too_small(const struct replay *r, size_t column, size_t night, double *mean)
+{
+    const struct series *s = &r->series;
+    size_t first = night > s->window ? night - s->window : 0;
+    double sum = 0;
+    for (size_t i = first; i <= night; i++) {
+        const double *costs = s->nights[i].costs;
+        if (fabs(costs[column]) >= s->rules.min_change / 4 * fabs(costs[WHOLE_RUN]))
+            return false;
+        sum += i < night ? costs[column] / r->factors[i] : 0;
+    }
+    *mean = sum / (double)(night - first);
+    return true;
+}
+
 /* Sets each column's baseline, and fills `usual` with the costs that the night's speed is measured against.
  * A step of one night is not yet trusted for that. */
 static void expect(struct replay *r, size_t night, struct observation *usual)
@@ -119,7 +138,11 @@ static void expect(struct replay *r, size_t night, struct observation *usual)
     for (size_t i = 0; i < r->series.width; i++) {
         struct contrast *c = &r->last[i];
         struct scatter scatter = {0};
-        c->levels[BASE] = baseline(r, i, night, &scatter);
+        if (i >= FIRST_FUNCTION && is_too_small(r, i, night, &c->levels[BASE].cost))
+            c->levels[BASE] = (struct level){c->levels[BASE].cost, r->last[THE_REST].levels[BASE].quantum,
+                                             r->last[THE_REST].levels[BASE].runs};
+        else
+            c->levels[BASE] = baseline(r, i, night, &scatter);
         noise_take_scatter(&c->noise, &scatter);
         if (i == WHOLE_RUN)
             continue;
@@ -131,6 +154,15 @@ static void expect(struct replay *r, size_t night, struct observation *usual)
     }
 }
 
+/* One night's spread is a rough estimate, so it is never taken as lower than that of most recent nights. */
+static double usual_spread(const struct replay *r, size_t night)
+{
+    double spreads[SPREADS_KEPT];
+    size_t count = night < SPREADS_KEPT ? night : SPREADS_KEPT;
+    memcpy(spreads, r->spreads + night - count, count * sizeof *spreads);
+    return count > 4 ? quantile(spreads, count, 0.75) : 0;
+}
+
 static bool judge_night(struct replay *r, size_t night, struct observation usual)
 {
     const struct series *s = &r->series;
@@ -139,9 +171,11 @@ static bool judge_night(struct replay *r, size_t night, struct observation usual
     if (!speed_between(usual, s->nights[night], s->width, &s->rules, &speed))
         return false;
     r->factors[night] = speed.factor;
+    r->spreads[night] = speed.spread;
     double runs = (double)(night < s->window ? night : s->window), total = usual.costs[WHOLE_RUN];
-    struct noise noise = {noise_threshold(s->width - FIRST_FUNCTION, &s->rules), speed.variance,
-                          fmax(speed.spread / (1 + 1 / runs), noise_floor(&s->rules, runs - 1))};
+    struct noise noise = {
+        noise_threshold(s->width - FIRST_FUNCTION, &s->rules), speed.variance,
+        fmax(fmax(speed.spread, usual_spread(r, night)) / (1 + 1 / runs), noise_floor(&s->rules, runs - 1))};
     for (size_t i = 0; i < s->width; i++) {
         struct noise *own = &r->last[i].noise;
         bool is_machine = i == WHOLE_RUN && s->rules.is_scaled;
@@ -168,12 +202,14 @@ bool replay_series(const struct series *series, struct replay *out)
         .latest = calloc(width, sizeof *out->latest),
         .marks = calloc(series->count, width),
         .factors = calloc(series->count, sizeof *out->factors),
+        .spreads = calloc(series->count, sizeof *out->spreads),
         .last = calloc(width, sizeof *out->last),
         .detectable = 1,
         .room = calloc(series->count, sizeof *out->room),
     };
     struct observation usual = {calloc(width, sizeof *usual.costs)};
-    bool ok = out->latest && out->marks && out->factors && out->last && out->room && usual.costs;
+    bool ok =
+        out->latest && out->marks && out->factors && out->spreads && out->last && out->room && usual.costs;
     for (size_t night = 0; ok && night < series->count; night++) {
         out->factors[night] = 1;
         ok = night == 0 || judge_night(out, night, usual);
@@ -230,6 +266,7 @@ void replay_free(struct replay *r)
     free(r->latest);
     free(r->marks);
     free(r->factors);
+    free(r->spreads);
     free(r->last);
     free(r->room);
 }

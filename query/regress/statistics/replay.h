@@ -35,6 +35,7 @@ struct replay {
     double *factors;          /* each night's speed */
     struct contrast *last;    /* by column: the last night against its baseline, without a verdict */
     double detectable;        /* on the last night, as in struct comparison */
+    double *spreads;          /* each night's, as in struct speed */
     struct level *room;
 };
 

@@ -9,8 +9,10 @@
 #define LARGEST_VOTE 0.05
 #define LEAST_VOTE 0.001
 
-/* While the factor is refined, functions are taken to have this relative variance beyond sampling. */
+/* While the factor is refined, functions are taken to have at least the one relative variance beyond
+ * sampling, and to disagree with it past the other. */
 #define NOMINAL_VARIANCE (0.03 * 0.03)
+#define WIDEST_VARIANCE (0.15 * 0.15)
 
 enum { REFINEMENTS = 3, LEAST_WITNESSES = 8, MOST_WITNESSES = 32 };
 
@@ -62,7 +64,7 @@ static double first_guess(const struct pair *p, struct vote *votes)
 static void refine(const struct pair *p, struct speed *speed)
 {
     double usual_sum = 0, run_sum = 0, quantum = p->run.quantum + p->usual.quantum * speed->factor;
-    double variance = NOMINAL_VARIANCE + speed->spread;
+    double variance = fmin(NOMINAL_VARIANCE + speed->spread, WIDEST_VARIANCE);
     for (size_t i = 1; i < p->width; i++) {
         double expected = p->usual.costs[i] * speed->factor, cost = p->run.costs[i];
         double middle = (expected + cost) / 2, distance = cost - expected;
