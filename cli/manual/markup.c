@@ -17,7 +17,7 @@ static void write_roff(struct span text, FILE *out)
 }
 
 const struct markup man_markup = {
-    .opening = ".TH PROFDB 1 \"\" \"profdb " PROFDB_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
+    .opening = ".TH PROFDB 1 \"\" \"profdb " PROFDB_VERSION "\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
                ".SH NAME\nprofdb \\- a warehouse for profiles\n"
                ".SH SYNOPSIS\n.B profdb\nCOMMAND [ARGUMENT...] [OPTION...]\n"
                ".SH DESCRIPTION\n",

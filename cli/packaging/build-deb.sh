@@ -16,6 +16,8 @@ gzip -9n $root/usr/share/man/man1/profdb.1
 mkdir $root/DEBIAN
 # dpkg-shlibdeps insists on this file, though it needs nothing from it.
 touch debian/control
+# The symbols that are linked say nothing of the SQL that is used.
+echo "libsqlite3 0 libsqlite3-0 (>= 3.40)" >debian/shlibs.local
 depends=$(dpkg-shlibdeps -O $root/usr/bin/profdb)
 
 cat >$root/DEBIAN/control <<END

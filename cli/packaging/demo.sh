@@ -9,7 +9,7 @@ rm -f "$PROFDB" "$PROFDB-journal"
 show() {
     printf '\n# %s\n$ %s\n' "$1" "$2"
     status=0
-    sh -c "$2" || status=$?
+    sh -c "$2" 2>&1 || status=$?
     if [ "$status" != "${3:-0}" ]; then
         echo "The demo stops: that command exited with $status, not with ${3:-0}." >&2
         exit 1

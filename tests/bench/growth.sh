@@ -38,8 +38,10 @@ time_view() {
         "$(best once profdb sql "$query $(ask large.db "$latest")" --format csv --db large.db)"
 }
 
-import_next_night() {
-    once profdb import "1-$((nights + repeat)).folded" --benchmark bench-1 --tag extra=yes --db "$1"
+import_next_nights() {
+    for night in $(seq $((nights + 1)) $((nights + REPEATS))); do
+        once profdb import "1-$night.folded" --benchmark bench-1 --tag extra=yes --db "$1"
+    done | least
 }
 
 count="SELECT count(*) FROM runs"
@@ -55,7 +57,7 @@ time_command check --benchmark bench-1
 for view in flat_profile call_tree call_edges stack_frames sample_values; do
     time_view $view
 done
-row import "$(best import_next_night small.db)" "$(best import_next_night large.db)"
+row import "$(import_next_nights small.db)" "$(import_next_nights large.db)"
 row "rm, of those runs" "$(once profdb rm extra=yes --db small.db)" "$(once profdb rm extra=yes --db large.db)"
 
 printf '\nThese show every night of a benchmark:\n'

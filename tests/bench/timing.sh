@@ -10,18 +10,21 @@ rm -f "$failures"
 # once COMMAND...: prints "MILLISECONDS MB". Exit status 1 is a regression found, and no failure.
 once() {
     figures=$(measure "$@" 2>"$build/bench/messages") || [ $? = 1 ] || {
-        { echo "failed: $*" && cat "$build/bench/messages"; } >>"$failures"
+        echo "$* failed: $(head -n 1 "$build/bench/messages")" >>"$failures"
         figures="0 0"
     }
     echo "$figures"
 }
 
-# best once COMMAND..., or best FUNCTION that calls `once`: the line with the least time. $repeat counts from 1.
+least() {
+    sort -n | head -n 1
+}
+
+# best once COMMAND..., or best FUNCTION that calls `once`: the line with the least time.
 best() {
-    # shellcheck disable=SC2034 # The function reads it.
-    for repeat in $(seq "$REPEATS"); do
+    for _ in $(seq "$REPEATS"); do
         "$@"
-    done | sort -n | head -n 1
+    done | least
 }
 
 # row LABEL BASE MEASURED, each a line of `once`
@@ -43,5 +46,5 @@ megabytes() {
 
 finish() {
     printf '\nWall times in milliseconds, the least of %s.\n' "$REPEATS"
-    [ ! -f "$failures" ] || { cat "$failures" >&2 && exit 1; }
+    [ ! -f "$failures" ] || { uniq "$failures" >&2 && exit 1; }
 }
