@@ -215,6 +215,10 @@ static void the_prompt_completes_continues_and_outlives_ctrl_c(void **state)
     /* libedit never frees its copies of the names of key functions. */
     const char *known_leaks = text_of(w, "suppressions=%s", write_file(w, "leaks", span_of("leak:wcsdup\n")));
     pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){24, 200});
+    if (child < 0) {
+        print_message("skipped: there are no pseudo-terminals here\n");
+        skip();
+    }
     if (!child) {
         setenv("HOME", w->directory, 1);
         setenv("LSAN_OPTIONS", known_leaks, 1);
