@@ -173,9 +173,10 @@ static bool fill(struct diff *d, struct table *out, struct error *err)
     const struct diff_request *r = d->request;
     add_columns(d, out);
     if (!table_fill(out, d->q, rows_sql,
-                    PARAMS({"by", value_text(d->by)}, {"by_total", value_integer(r->sorts_by_total)},
-                           {"limit", value_integer(r->limit)}, {"per_base_run", per_run(d, BASE)},
-                           {"per_new_run", per_run(d, NEW)}, {"scale", value_real(d->comparison.scale)},
+                    PARAMS({"by", value_text(d->by)}, {"has_shortlist", value_integer(d->has_shortlist)},
+                           {"by_total", value_integer(r->sorts_by_total)}, {"limit", value_integer(r->limit)},
+                           {"per_base_run", per_run(d, BASE)}, {"per_new_run", per_run(d, NEW)},
+                           {"scale", value_real(d->comparison.scale)},
                            {"total", value_real(fabs(value_as_real(d->totals[BASE])))}),
                     ALL_ROWS, err))
         return false;

@@ -14,6 +14,7 @@ struct diff_run {
 
 struct diff_item {
     int64_t id, function_id;
+    double delta; /* of its self cost, as measured */
 };
 
 struct diff {
@@ -21,7 +22,7 @@ struct diff {
     const struct diff_request *request;
     const char *by, *metric, *unit, *doubt, *filter_text;
     struct rules rules;
-    bool with_files, is_per_iteration, has_some_iterations, is_exact;
+    bool has_shortlist, with_files, is_per_iteration, has_some_iterations, is_exact;
     size_t counts[SIDES];
     struct value totals[SIDES], kept[SIDES]; /* means: what percentages are of, and what the filters leave */
     double hits[SIDES];

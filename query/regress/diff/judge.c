@@ -32,8 +32,13 @@ static bool read_cells(struct diff *d, struct cells *cells, struct error *err)
               array_add(&cells->all, (struct cell){(uint32_t)sqlite3_column_int(row, 0), *column,
                                                    sqlite3_column_double(row, 3)})) ||
              fail_memory(err);
-        if (ok)
-            d->items.items[*column] = item;
+        if (ok) {
+            const struct cell *cell = &cells->all.items[cells->all.count - 1];
+            enum side side = d->runs.items[cell->run].side;
+            d->items.items[*column].function_id = item.function_id;
+            d->items.items[*column].delta +=
+                (side == NEW ? cell->cost : -cell->cost) / (double)d->counts[side];
+        }
     }
     sqlite3_finalize(row);
     return ok;
@@ -141,6 +146,34 @@ static bool store_whole_run(struct diff *d, struct error *err)
            store_verdict(d, WHOLE_RUN, err);
 }
 
+/* Adding up every item in SQL only to show a few of them would be most of the command's work. */
+static bool store_shortlist(struct diff *d, struct error *err)
+{
+    size_t count = d->items.count - FIRST_FUNCTION;
+    int64_t limit = d->request->limit;
+    if (d->request->sorts_by_total || limit >= (int64_t)count / 4)
+        return true;
+    double *sizes = calloc(count, sizeof *sizes);
+    if (!sizes)
+        return fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = fabs(d->items.items[FIRST_FUNCTION + i].delta);
+    double least = quantile(sizes, count, 1 - (double)limit / (double)(count - 1)) * (1 - 1e-9);
+    free(sizes);
+    struct buffer items = {0};
+    for (size_t i = FIRST_FUNCTION; i < d->items.count; i++)
+        if (fabs(d->items.items[i].delta) >= least)
+            buffer_format(&items, "%c%lld", items.size ? ',' : '[', (long long)d->items.items[i].id);
+    buffer_add_char(&items, ']');
+    d->has_shortlist = true;
+    bool ok =
+        (!items.failed || fail_memory(err)) &&
+        query_run(d->q, "INSERT OR IGNORE INTO diff_verdicts (item) SELECT value FROM json_each(:items)",
+                  PARAMS({"items", value_text(buffer_text(&items))}), err);
+    buffer_free(&items);
+    return ok;
+}
+
 bool diff_judge(struct diff *d, struct error *err)
 {
     struct cells cells = {0};
@@ -152,5 +185,5 @@ bool diff_judge(struct diff *d, struct error *err)
         ok = d->comparison.columns[i].verdict == VERDICT_UNCHANGED || store_verdict(d, i, err);
     free(cells.all.items);
     links_free(&links);
-    return ok && store_whole_run(d, err);
+    return ok && store_whole_run(d, err) && store_shortlist(d, err);
 }

@@ -7,7 +7,7 @@ WITH sums AS (
          sum(iif(is_new, total, NULL)) * :per_new_run AS new_total,
          sum(iif(is_new, NULL, calls)) * :per_base_run AS base_calls,
          sum(iif(is_new, calls, NULL)) * :per_new_run AS new_calls
-  FROM diff_costs GROUP BY item),
+  FROM diff_costs WHERE NOT :has_shortlist OR item IN (SELECT item FROM diff_verdicts) GROUP BY item),
 chosen AS MATERIALIZED (
   SELECT *, iif(:by_total, delta_total, delta) AS growth
   FROM (SELECT *, coalesce(new, 0) - coalesce(base, 0) AS delta,

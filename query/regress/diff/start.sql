@@ -7,5 +7,6 @@ DROP TABLE IF EXISTS temp.diff_verdicts;
 CREATE TEMP TABLE diff_costs (run, is_new, item, function_id, self, total, calls);
 CREATE TEMP TABLE diff_paths (item INTEGER PRIMARY KEY, parent, function_id);
 
--- The items that changed by more than chance explains. docs/regressions.md says how that is decided.
+-- The items that changed by more than chance explains; docs/regressions.md says how that is decided. For a report
+-- of a few rows it is a shortlist: it also has, with no verdict, the other items that changed most.
 CREATE TEMP TABLE diff_verdicts (item INTEGER PRIMARY KEY, verdict, via_id);
