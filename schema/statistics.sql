@@ -1,31 +1,32 @@
--- Planner statistics. Without them the obvious recursive CTE down `nodes` is quadratic. They are fixed, and
--- describe a warehouse of a thousand runs: plans then stay the same as it grows, and no import pays for ANALYZE.
--- Each is the rows of the table, then the rows that share a value of the first one, two... columns of the index.
+-- Planner statistics. Without them the obvious recursive CTE down `nodes` is quadratic. They are fixed: plans
+-- then stay the same as the warehouse grows, and no import pays for ANALYZE. Each is the rows of the table, then
+-- the rows that share a value of the first one, two... columns of the index. The tables are said to be huge, or
+-- SQLite would read a whole one to build a Bloom filter for a question about one run.
 ANALYZE sqlite_schema;
 DELETE FROM sqlite_stat1;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
-  ('runs', 'runs_by_benchmark', '1000 100 1'),
-  ('runs', 'runs_by_time', '1000 1'),
-  ('runs', 'runs_by_name', '1000 2'),
-  ('runs', 'runs_by_checksum', '1000 1'),
-  ('run_tags', 'run_tags', '2000 2 1'),
-  ('run_facts', 'run_facts', '4000 4 3 1'),
+  ('runs', 'runs_by_benchmark', '1000000000 100 1'),
+  ('runs', 'runs_by_time', '1000000000 1'),
+  ('runs', 'runs_by_name', '1000000000 2'),
+  ('runs', 'runs_by_checksum', '1000000000 1'),
+  ('run_tags', 'run_tags', '2000000000 2 1'),
+  ('run_facts', 'run_facts', '4000000000 4 3 1'),
   ('metrics', NULL, '10'),
-  ('run_metrics', 'run_metrics', '2000 2 1'),
-  ('functions', 'functions_by_identity', '20000 1'),
-  ('functions', 'functions_by_key', '20000 1'),
-  ('paths', 'sqlite_autoindex_paths_1', '2000 1'),
-  ('run_functions', 'run_functions', '500000 500 1'),
-  ('nodes', 'nodes_by_parent', '1000000 2 1'),
-  ('stacks', 'stacks_by_node', '500000 2'),
-  ('threads', 'threads', '10000 10 1'),
-  ('label_sets', 'sqlite_autoindex_label_sets_1', '1000 1'),
-  ('samples', 'samples', '10000000 10000 5000 2 1'),
-  ('node_costs', 'node_costs', '20000000 20000 10000 1'),
-  ('function_costs', 'function_costs', '2000000 2000 1000 1'),
-  ('calls', 'calls', '6000000 6000 3000 3 1 1 1'),
-  ('cnodes', 'cnodes', '100000 1000 1'),
-  ('cnodes', 'cnodes_by_parent', '100000 1000 2'),
-  ('cnode_costs', 'cnode_costs', '400000 4000 1000 1'),
-  ('sources', 'sqlite_autoindex_sources_1', '1000 1 1 1');
+  ('run_metrics', 'run_metrics', '2000000000 2 1'),
+  ('functions', 'functions_by_identity', '20000000000 1'),
+  ('functions', 'functions_by_key', '20000000000 1'),
+  ('paths', 'sqlite_autoindex_paths_1', '2000000000 1'),
+  ('run_functions', 'run_functions', '500000000000 500 1'),
+  ('nodes', 'nodes_by_parent', '1000000000000 2 1'),
+  ('stacks', 'stacks_by_node', '500000000000 2'),
+  ('threads', 'threads', '10000000000 10 1'),
+  ('label_sets', 'sqlite_autoindex_label_sets_1', '1000000000 1'),
+  ('samples', 'samples', '10000000000000 10000 5000 2 1'),
+  ('node_costs', 'node_costs', '20000000000000 20000 10000 1'),
+  ('function_costs', 'function_costs', '2000000000000 2000 1000 1'),
+  ('calls', 'calls', '6000000000000 6000 3000 3 1 1 1'),
+  ('cnodes', 'cnodes', '100000000000 1000 1'),
+  ('cnodes', 'cnodes_by_parent', '100000000000 1000 2'),
+  ('cnode_costs', 'cnode_costs', '400000000000 4000 1000 1'),
+  ('sources', 'sqlite_autoindex_sources_1', '1000000000 1 1 1');
 ANALYZE sqlite_schema;

@@ -33,6 +33,9 @@ static const char hide_sql[] = {
 static const char collapse_recursion_sql[] = {
 #include "query/filters/collapse_recursion.sql.inc"
 };
+static const char remove_frames_sql[] = {
+#include "query/filters/remove_frames.sql.inc"
+};
 static const char skip_sql[] = {
 #include "query/filters/skip.sql.inc"
 };
@@ -79,8 +82,8 @@ static const struct filter_kind kinds[] = {
     {"select", ARGUMENT_FUNCTIONS, select_sql},
     {"omit", ARGUMENT_FUNCTIONS, omit_sql},
     {"focus", ARGUMENT_FUNCTIONS, focus_sql},
-    {"hide", ARGUMENT_FUNCTIONS, hide_sql},
-    {"collapse-recursion", ARGUMENT_NONE, collapse_recursion_sql},
+    {"hide", ARGUMENT_FUNCTIONS, hide_sql, remove_frames_sql},
+    {"collapse-recursion", ARGUMENT_NONE, collapse_recursion_sql, remove_frames_sql},
     {"skip", ARGUMENT_NUMBER, skip_sql},
     {"max-depth", ARGUMENT_NUMBER, max_depth_sql},
     {"self-pct", ARGUMENT_PERCENT, self_pct_sql, focus_sql},
@@ -260,5 +263,5 @@ bool filters_look_through(struct scope *scope, const char *modules, const char *
     if (!sqlite3_changes(scope->q->db))
         return fail(err, "'profdb top RUN --by module' lists them", "--through: no other function is in %s",
                     modules);
-    return query_run(scope->q, hide_sql, params, err) && scope_use_rebuilt_tree(scope, err);
+    return query_run(scope->q, hide_sql, params, err) && query_run(scope->q, remove_frames_sql, params, err) && scope_use_rebuilt_tree(scope, err);
 }

@@ -1,11 +1,11 @@
--- --hide: removes the frames that match. `shown` is the nearest frame at or above a node that stays: it gets
--- the node's cost, and calls the node's callees.
-WITH RECURSIVE walk(id, parent_id, function_id, shown, self, calls) AS (
-  SELECT id, NULL, function_id, iif(function_id IN matches, NULL, id), self, calls
-  FROM scope_tree WHERE parent_id IS NULL
+-- --hide: removes the frames that match. The walk follows each run of them down from `shown`, the frame above
+-- the run, which gets their costs and their callees.
+DELETE FROM removed;
+WITH RECURSIVE hidden(id, shown) AS (
+  SELECT id, parent_id FROM scope_tree node
+  WHERE +function_id IN matches
+    AND NOT EXISTS (SELECT 1 FROM scope_tree WHERE id = node.parent_id AND +function_id IN matches)
   UNION ALL
-  SELECT child.id, walk.shown, child.function_id, iif(child.function_id IN matches, walk.shown, child.id),
-         child.self, child.calls
-  FROM walk CROSS JOIN scope_tree child ON child.parent_id = walk.id)
-INSERT INTO filter_steps
-SELECT rebuild_tree(:is_rebuilt, id, parent_id, function_id, shown, self, calls) FROM walk;
+  SELECT child.id, shown FROM hidden CROSS JOIN scope_tree child ON child.parent_id = hidden.id
+  WHERE +child.function_id IN matches)
+INSERT INTO removed SELECT * FROM hidden;

@@ -1,5 +1,6 @@
-/* The connection's tree, and the table-valued function that shows it:
- *   rebuilt_tree(id, parent_id, function_id, level, outer_level, first_edge, self, total, calls) */
+/* The connection's tree, and the table-valued functions that show it:
+ *   rebuilt_tree(id, parent_id, function_id, level, outer_level, first_edge, self, total, calls)
+ *   rebuilt_functions(function_id, self, total, calls) */
 #include "query/functions/cost_tree.h"
 
 uint32_t cost_tree_function(struct cost_tree *tree, int64_t id)
@@ -27,16 +28,56 @@ void cost_tree_free(struct cost_tree *tree)
     free(tree->function_ids.items);
     free(tree->fates.items);
     free(tree->recursion);
-    free(tree->by_function);
+    free(tree->function_costs);
     *tree = (struct cost_tree){0};
+}
+
+/* Numbers the functions afresh, so that each has a node. */
+static bool drop_unused_functions(struct cost_tree *tree)
+{
+    uint32_t *numbers = calloc(tree->function_ids.count + 1, sizeof *numbers), used = 0;
+    if (!numbers)
+        return false;
+    for (size_t i = 1; i < tree->tree.nodes.count; i++)
+        numbers[tree->tree.nodes.items[i].function] = 1;
+    for (size_t i = 1; i <= tree->function_ids.count; i++) {
+        if (numbers[i]) {
+            tree->function_ids.items[used] = tree->function_ids.items[i - 1];
+            numbers[i] = ++used;
+        }
+    }
+    for (size_t i = 1; i < tree->tree.nodes.count; i++)
+        tree->tree.nodes.items[i].function = numbers[tree->tree.nodes.items[i].function];
+    tree->function_ids.count = used;
+    free(numbers);
+    return true;
+}
+
+/* A total counts a stack once. No sum can be larger than the tree's own. */
+static bool add_up_functions(struct cost_tree *tree)
+{
+    size_t edges;
+    if (!(tree->recursion = call_tree_recursion(&tree->tree, tree->function_ids.count + 1, &edges)) ||
+        !(tree->function_costs = calloc(tree->function_ids.count + 1, sizeof *tree->function_costs)))
+        return false;
+    for (size_t i = 1; i < tree->tree.nodes.count; i++) {
+        const struct node_cost *cost = &tree->costs.items[i];
+        struct node_cost *sum = &tree->function_costs[tree->tree.nodes.items[i].function];
+        amount_add(&sum->self, cost->self, tree->is_real);
+        if (tree->recursion[i].outer_level < 0)
+            amount_add(&sum->total, cost->total, tree->is_real);
+        (void)__builtin_add_overflow(sum->calls, cost->calls, &sum->calls);
+    }
+    return true;
 }
 
 void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
 {
     struct cost_tree *current = sqlite3_user_data(context);
-    size_t count = made->tree.nodes.count, edges;
+    size_t count = made->tree.nodes.count;
     bool fits = true;
     map_free(&made->tree.later_children);
+    map_free(&made->function_numbers);
     for (size_t i = count; i-- > 1;) {
         struct node_cost *cost = &made->costs.items[i];
         fits &= amount_add(&cost->total, cost->self, made->is_real) &&
@@ -45,8 +86,7 @@ void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
     }
     if (!fits) {
         sqlite3_result_error(context, "integer overflow", -1);
-    } else if (count &&
-               !(made->recursion = call_tree_recursion(&made->tree, made->function_ids.count + 1, &edges))) {
+    } else if (count && !(drop_unused_functions(made) && add_up_functions(made))) {
         sqlite3_result_error_nomem(context);
     } else {
         struct cost_tree old = *current;
@@ -58,17 +98,17 @@ void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
 }
 
 enum { ID, PARENT_ID, FUNCTION_ID, LEVEL, OUTER_LEVEL, FIRST_EDGE, SELF, TOTAL, CALLS };
-enum plan { SCAN, BY_FUNCTION, BY_ID, BY_PARENT };
+enum plan { SCAN, BY_ID, BY_PARENT };
 
 struct tree_table {
     sqlite3_vtab base;
     struct cost_tree *tree;
+    bool is_of_functions; /* Its rows are functions, by number, and it has no other columns of the tree. */
 };
 
 struct tree_cursor {
     sqlite3_vtab_cursor base;
     enum plan plan;
-    size_t step;
     uint32_t node; /* 0 at the end */
 };
 
@@ -80,7 +120,7 @@ static struct cost_tree *tree_of(sqlite3_vtab_cursor *cursor)
 static int connect_table(sqlite3 *db, void *tree, int count, const char *const *arguments, sqlite3_vtab **out,
                          char **message)
 {
-    (void)count, (void)arguments, (void)message;
+    (void)count, (void)message;
     int status = sqlite3_declare_vtab(
         db, "CREATE TABLE x(id INTEGER, parent_id INTEGER, function_id INTEGER, level INTEGER,"
             " outer_level INTEGER, first_edge INTEGER, self, total, calls)");
@@ -88,6 +128,7 @@ static int connect_table(sqlite3 *db, void *tree, int count, const char *const *
     if (!table)
         return status == SQLITE_OK ? SQLITE_NOMEM : status;
     table->tree = tree;
+    table->is_of_functions = strcmp(arguments[0], "rebuilt_functions") == 0;
     *out = &table->base;
     return SQLITE_OK;
 }
@@ -100,9 +141,8 @@ static int disconnect_table(sqlite3_vtab *table)
 
 static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
-    (void)table;
     int used = -1;
-    for (int i = 0; i < info->nConstraint; i++) {
+    for (int i = 0; !((struct tree_table *)table)->is_of_functions && i < info->nConstraint; i++) {
         const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
         bool is_equal = constraint->op == SQLITE_INDEX_CONSTRAINT_EQ;
         if (constraint->usable && constraint->iColumn == ID && is_equal)
@@ -114,12 +154,6 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
     }
     if (used >= 0)
         info->aConstraintUsage[used].argvIndex = 1;
-    /* Only GROUP BY is served in order: the rows come by the function's number, not by its id. */
-    if (used < 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == FUNCTION_ID &&
-        sqlite3_vtab_distinct(info) == 1) {
-        info->idxNum = BY_FUNCTION;
-        info->orderByConsumed = 1;
-    }
     info->estimatedRows = info->idxNum == BY_ID ? 1 : info->idxNum == BY_PARENT ? 2 : 100000;
     info->estimatedCost = (double)info->estimatedRows;
     return SQLITE_OK;
@@ -137,43 +171,28 @@ static int close_cursor(sqlite3_vtab_cursor *cursor)
     return SQLITE_OK;
 }
 
-static bool sort_by_function(struct cost_tree *tree)
+static bool is_of_functions(sqlite3_vtab_cursor *cursor)
 {
-    const struct call_node *nodes = tree->tree.nodes.items;
-    uint32_t *start = calloc(tree->function_ids.count + 2, sizeof *start);
-    if (start && (tree->by_function = calloc(tree->tree.nodes.count, sizeof *tree->by_function))) {
-        for (size_t i = 1; i < tree->tree.nodes.count; i++)
-            start[nodes[i].function + 1]++;
-        for (size_t i = 1; i <= tree->function_ids.count; i++)
-            start[i] += start[i - 1];
-        for (uint32_t i = 1; i < tree->tree.nodes.count; i++)
-            tree->by_function[start[nodes[i].function]++] = i;
-    }
-    free(start);
-    return tree->by_function != NULL;
+    return ((struct tree_table *)cursor->pVtab)->is_of_functions;
 }
 
 /* A user's statement can replace the tree under a cursor, so every step checks where it stands. */
 static int is_at_end(sqlite3_vtab_cursor *base)
 {
+    const struct cost_tree *tree = tree_of(base);
     uint32_t node = ((struct tree_cursor *)base)->node;
-    return !node || node >= tree_of(base)->tree.nodes.count;
+    return !node || (is_of_functions(base) ? !tree->function_costs || node > tree->function_ids.count
+                                           : node >= tree->tree.nodes.count);
 }
 
 static int step_cursor(sqlite3_vtab_cursor *base)
 {
     struct tree_cursor *cursor = (struct tree_cursor *)base;
-    const struct cost_tree *tree = tree_of(base);
     if (is_at_end(base) || cursor->plan == BY_ID)
         cursor->node = 0;
-    else if (cursor->plan == BY_PARENT)
-        cursor->node = tree->tree.nodes.items[cursor->node].next_sibling;
-    else if (cursor->plan == BY_FUNCTION)
-        cursor->node = tree->by_function && ++cursor->step < tree->tree.nodes.count
-                           ? tree->by_function[cursor->step]
-                           : 0;
     else
-        cursor->node++;
+        cursor->node = cursor->plan == SCAN ? cursor->node + 1
+                                            : tree_of(base)->tree.nodes.items[cursor->node].next_sibling;
     return SQLITE_OK;
 }
 
@@ -182,21 +201,24 @@ static int start_cursor(sqlite3_vtab_cursor *base, int plan, const char *unused,
 {
     (void)unused;
     struct tree_cursor *cursor = (struct tree_cursor *)base;
-    struct cost_tree *tree = tree_of(base);
+    const struct cost_tree *tree = tree_of(base);
     int64_t key = count ? sqlite3_value_int64(arguments[0]) : 0;
     *cursor = (struct tree_cursor){cursor->base, (enum plan)plan};
-    if (key < 0 || key >= (int64_t)tree->tree.nodes.count)
-        return SQLITE_OK;
-    if (plan == BY_FUNCTION && !tree->by_function && !sort_by_function(tree))
-        return SQLITE_NOMEM;
-    cursor->node = plan == BY_ID         ? (uint32_t)key
-                   : plan == BY_PARENT   ? tree->tree.nodes.items[key].first_child
-                   : plan == BY_FUNCTION ? tree->by_function[0]
-                                         : 1;
+    if (key >= 0 && key < (int64_t)tree->tree.nodes.count)
+        cursor->node = plan == BY_ID       ? (uint32_t)key
+                       : plan == BY_PARENT ? tree->tree.nodes.items[key].first_child
+                                           : 1;
     return SQLITE_OK;
 }
 
-static struct value column_value(const struct cost_tree *tree, uint32_t id, int column)
+static struct value cost_value(const struct cost_tree *tree, const struct node_cost *cost, int column)
+{
+    if (column == SELF || column == TOTAL)
+        return amount_value(column == SELF ? cost->self : cost->total, tree->is_real);
+    return column == CALLS && tree->has_calls ? value_integer(cost->calls) : value_null();
+}
+
+static struct value node_value(const struct cost_tree *tree, uint32_t id, int column)
 {
     const struct call_node *node = &tree->tree.nodes.items[id];
     switch (column) {
@@ -212,19 +234,20 @@ static struct value column_value(const struct cost_tree *tree, uint32_t id, int 
         return value_integer(tree->recursion[id].outer_level);
     case FIRST_EDGE:
         return value_integer(tree->recursion[id].first_edge);
-    case SELF:
-        return amount_value(tree->costs.items[id].self, tree->is_real);
-    case TOTAL:
-        return amount_value(tree->costs.items[id].total, tree->is_real);
     default:
-        return tree->has_calls ? value_integer(tree->costs.items[id].calls) : value_null();
+        return cost_value(tree, &tree->costs.items[id], column);
     }
 }
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
-    if (!is_at_end(base))
-        sql_result(context, column_value(tree_of(base), ((struct tree_cursor *)base)->node, column));
+    const struct cost_tree *tree = tree_of(base);
+    uint32_t row = ((struct tree_cursor *)base)->node;
+    if (is_at_end(base))
+        return SQLITE_OK;
+    sql_result(context, !is_of_functions(base)  ? node_value(tree, row, column)
+                        : column == FUNCTION_ID ? value_integer(tree->function_ids.items[row - 1])
+                                                : cost_value(tree, &tree->function_costs[row], column));
     return SQLITE_OK;
 }
 
@@ -256,6 +279,7 @@ int add_tree_functions(sqlite3 *db)
     };
     struct cost_tree *tree = calloc(1, sizeof *tree);
     int status = tree ? sqlite3_create_module_v2(db, "rebuilt_tree", &module, tree, release) : SQLITE_NOMEM;
+    status = status ? status : sqlite3_create_module(db, "rebuilt_functions", &module, tree);
     status = status ? status : add_rebuild_tree(db, tree);
     status = status ? status : add_invert_tree(db, tree);
     return status ? status : add_unfold_graph(db, tree);

@@ -26,9 +26,9 @@ struct cost_tree {
     ARRAY(int64_t) function_ids; /* by number, less 1 */
     ARRAY(struct fate) fates;
 
-    /* Made by cost_tree_finish, and on first use. */
+    /* Made by cost_tree_publish, and on first use. */
     struct recursion *recursion;
-    uint32_t *by_function;
+    struct node_cost *function_costs; /* by number */
     struct map fate_numbers;
 };
 

@@ -3,15 +3,16 @@
  *   rebuild_tree(is_rebuilt, id, parent_id, function_id, heir_id, self, calls)
  *
  * A row is a node of the tree that was filtered: the stored one, or if `is_rebuilt` the connection's own.
- * `parent_id` is its caller now; it is a root if that is not among the rows. Its self cost goes to the node
- * `heir_id`, or to <Other> if that is NULL. A node that inherits nothing and has nothing below it disappears.
- * Rows with one id add up. Afterwards, for a stored node:
+ * `parent_id` is its caller now; it is a root if that is not among the rows. It keeps its self cost if `heir_id`
+ * is its own id. Otherwise the cost goes wherever that node's goes, or to <Other> if there is no such node.
+ * A node with no cost and nothing below it disappears. Rows with one id add up. Afterwards, for a stored node:
  *
  *   rebuilt_node(id)    the node of rebuilt_tree that has its samples, or NULL if they were dropped
  *   rebuilt_level(id)   the level of its frame, or NULL if the frame is gone */
 #include "query/functions/cost_tree.h"
 
 enum { IS_REBUILT, ID, PARENT_ID, FUNCTION_ID, HEIR_ID, SELF, CALLS, ARGUMENTS };
+enum { BLOCK = 16 };
 
 struct row {
     int64_t id, parent_id, heir_id, calls;
@@ -24,22 +25,35 @@ struct row {
 struct rebuilding {
     struct cost_tree made;
     ARRAY(struct row) rows;
-    struct map row_numbers; /* from an id to its place in `rows`, plus 1 */
+    /* From an id to its place in `rows`, plus 1. Ids come in runs, so neighbours share a block of numbers. */
+    struct map blocks;
+    ARRAY(uint32_t) numbers;
     ARRAY(uint32_t) chain;
     bool is_rebuilt, failed;
 };
 
 static struct row *find_row(const struct rebuilding *r, int64_t id)
 {
-    uint32_t number = id ? map_get(&r->row_numbers, (uint64_t)id) : 0;
+    size_t block = id ? map_get(&r->blocks, (uint64_t)id / BLOCK) : 0;
+    uint32_t number = block ? r->numbers.items[(block - 1) * BLOCK + (uint64_t)id % BLOCK] : 0;
     return number ? &r->rows.items[number - 1] : NULL;
+}
+
+/* NULL when memory runs out. */
+static uint32_t *row_number(struct rebuilding *r, int64_t id)
+{
+    uint32_t *block = map_slot(&r->blocks, (uint64_t)id / BLOCK);
+    if (!block || (!*block && !array_extend(&r->numbers, (r->numbers.count / BLOCK + 1) * BLOCK)))
+        return NULL;
+    *block = *block ? *block : (uint32_t)(r->numbers.count / BLOCK);
+    return &r->numbers.items[(size_t)(*block - 1) * BLOCK + (uint64_t)id % BLOCK];
 }
 
 static bool add_row(struct rebuilding *r, sqlite3_value **arguments)
 {
     int64_t id = sqlite3_value_int64(arguments[ID]);
     struct value self = sql_argument(arguments[SELF]);
-    uint32_t *number = map_slot(&r->row_numbers, (uint64_t)id);
+    uint32_t *number = row_number(r, id);
     if (!number || (!*number && !array_extend(&r->rows, r->rows.count + 1)))
         return false;
     struct row *row = &r->rows.items[*number ? *number - 1 : r->rows.count - 1];
@@ -91,6 +105,19 @@ static uint32_t place(struct rebuilding *r, struct row *row)
     return node;
 }
 
+/* The row that ends up with a row's cost, or NULL. Those on the way are made to point straight at it. */
+static struct row *find_heir(const struct rebuilding *r, struct row *row)
+{
+    struct row *heir = row;
+    while (heir && heir->heir_id != heir->id)
+        heir = heir->heir_id < heir->id ? find_row(r, heir->heir_id) : NULL;
+    for (struct row *next; row && row != heir; row = next) {
+        next = row->heir_id < row->id ? find_row(r, row->heir_id) : NULL;
+        row->heir_id = heir ? heir->id : 0;
+    }
+    return heir;
+}
+
 static bool hand_over_costs(struct rebuilding *r)
 {
     struct cost_tree *made = &r->made;
@@ -98,7 +125,7 @@ static bool hand_over_costs(struct rebuilding *r)
         int64_t calls = row->heir_id == row->id ? row->calls : 0;
         if (!row->has_self || (!row->self.integer && !calls))
             continue;
-        struct row *heir = find_row(r, row->heir_id);
+        struct row *heir = find_heir(r, row);
         if (!(row->heir = heir ? place(r, heir) : cost_tree_child(made, 0, cost_tree_function(made, 0))))
             return false;
         amount_add(&made->costs.items[row->heir].self, row->self, made->is_real);
@@ -132,7 +159,8 @@ static void finish(sqlite3_context *context)
     bool ok = !r->failed && hand_over_costs(r) && note_fates(r, sqlite3_user_data(context));
     free(r->rows.items);
     free(r->chain.items);
-    map_free(&r->row_numbers);
+    free(r->numbers.items);
+    map_free(&r->blocks);
     if (ok)
         cost_tree_publish(&r->made, context);
     else

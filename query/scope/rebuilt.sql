@@ -11,9 +11,7 @@ CREATE TEMP VIEW scope_tree AS SELECT * FROM rebuilt_tree;
 
 CREATE TEMP VIEW scope_sums AS
 SELECT function_id, self, iif(kind < 3, total, NULL) AS total, iif(kind < 3, total, NULL) AS total_min, kind, calls
-FROM (SELECT function_id, sum(self) AS self, sum(total) FILTER (WHERE outer_level < 0) AS total, sum(calls) AS calls
-      FROM rebuilt_tree GROUP BY function_id)
-CROSS JOIN scope_kind;
+FROM rebuilt_functions CROSS JOIN scope_kind;
 
 CREATE TEMP VIEW scope_edges AS
 SELECT caller.function_id AS caller_id, callee.function_id AS callee_id, 0 AS line, 0 AS file_id, callee.calls,
