@@ -1,0 +1,153 @@
+/* diff: its figures, and its verdicts on two sides. */
+#include "tests/support/nights.h"
+
+/* The rows that have a verdict, by name. */
+static const char *verdicts_by(struct world *w, const char *by, const char *base, const char *new)
+{
+    const char *json = succeed(w, "diff", write_night(w, 1, 1, base), write_night(w, 2, 1, new), "--by", by,
+                               "--format", "json");
+    struct value found;
+    assert_true(
+        sql_row(w->db,
+                "SELECT group_concat(line, ', ') FROM (SELECT (value ->> :by) || ' ' || (value ->> "
+                "'verdict') AS line\n"
+                "FROM json_each(:json, '$.rows') WHERE value ->> 'verdict' <> 'unchanged' ORDER BY 1)",
+                PARAMS({"json", value_text(json)}, {"by", value_text(by)}), &w->arena, &found, 1, &w->err));
+    return value_as_span(found).data;
+}
+
+#define assert_verdicts(w, base, new, expected)                                                              \
+    assert_string_equal(verdicts_by(w, "function", base, new), expected)
+
+static void rows_are_as_measured_with_null_where_a_function_is_absent(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "main;f 10\nmain;f;g 5\nmain;old 3\n", "--from", "folded");
+    import_as(w, "b", "main;f 12\nmain;f;g 4\nmain;new 7\n", "--from", "folded");
+    assert_string_equal(
+        report_rows(w, "function base new delta base_total new_total", "diff", "a", "b"),
+        "new|NULL|7|7|NULL|7\nf|10|12|2|15|16\nmain|0|0|0|18|23\ng|5|4|-1|5|4\nold|3|NULL|-3|3|NULL");
+    assert_string_equal(report_rows(w, "function", "diff", "a", "b", "--sort", "total"),
+                        "new\nmain\nf\ng\nold");
+    assert_string_equal(report_rows(w, "path delta", "diff", "a", "b", "--by", "path", "--focus", "f"),
+                        "f|2\nf;g|-1");
+    assert_contains(succeed(w, "diff", "a", "b", "--fail"), "too few samples");
+}
+
+static void a_files_total_counts_each_stack_once(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "m (/1/m.py:1);f (/1/x.py:1);g (/1/x.py:5) 10\nm (/1/m.py:1);f (/1/x.py:1) 3\n",
+              "--from", "folded");
+    import_as(w, "b", "m (/2/m.py:2);f (/2/x.py:2);g (/2/x.py:7) 17\nm (/2/m.py:2) 1\n", "--from", "folded");
+    assert_string_equal(
+        report_rows(w, "file base new base_total new_total", "diff", "a", "b", "--by", "file"),
+        "/2/x.py|13|17|13|17\n/2/m.py|0|1|13|18");
+}
+
+static void functions_are_matched_by_key_and_by_key_alone_without_files(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "m (m.c:1);f.isra.0 (x.c:1) 10\nm (m.c:1);f.part.1 (x.c:9) 1\n", "--from", "folded");
+    import_as(w, "b", "m;f 13\n", "--from", "folded");
+    assert_string_equal(report_rows(w, "function base new", "diff", "a", "b"), "f|11|13\nm|0|0");
+    assert_string_equal(report_rows(w, "path base new", "diff", "a", "b", "--by", "path"),
+                        "m;f|11|13\nm|0|0");
+}
+
+static void units_are_converted_and_repetitions_averaged_per_iteration(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "m;f 3\n", "--value", "time:ms", "--iterations", "2");
+    import_as(w, "b", "m;f 5\n", "--value", "time:ms", "--iterations", "2");
+    import_as(w, "c", "m;f 9000\n", "--value", "time:us", "--iterations", "4");
+    const char *json = succeed(w, "diff", "a,b", "c", "--limit", "1", "--format", "json");
+    assert_string_equal(json_at(w, json, "$.unit"), "microseconds");
+    assert_string_equal(json_at(w, json, "$.rows[0].base"), json_at(w, "[2000]", "$[0]"));
+    assert_string_equal(json_at(w, json, "$.rows[0].new"), json_at(w, "[2250]", "$[0]"));
+}
+
+static void a_regression_is_named_with_its_caller_and_fails_only_on_request(void **state)
+{
+    struct world *w = *state;
+    const char *base = write_night(w, 1, 1, "main;a;f 1000\nmain;b;f 1000\n"),
+               *new = write_night(w, 2, 1.3, "main;a;f 1000\nmain;b;f 4000\n");
+    assert_string_equal(report_rows(w, "function verdict via", "diff", base, new, "--limit", "1"),
+                        "f|regressed|b");
+    assert_contains(succeed(w, "diff", base, new), "1 regression: f went from 2,000 to 6,500 samples");
+    assert_int_equal(profdb(w, "diff", base, new, "--fail").status, 1);
+    assert_int_equal(profdb(w, "diff", new, base, "--fail").status, 0);
+    assert_int_equal(profdb(w, "diff", base, new, "--fail", "--min-change", "5").status, 0);
+    assert_int_equal(profdb(w, "diff", base, new, "--fail", "--focus", "f").status, 1);
+    double scale = strtod(json_at(w, succeed(w, "diff", base, new, "--format", "json"), "$.scale"), NULL);
+    assert_true(scale > 1.29 && scale < 1.31);
+}
+
+static void a_rename_or_inlining_only_moves_cost(void **state)
+{
+    struct world *w = *state;
+    assert_verdicts(w, "main;a;f 3000\n", "main;a;g 3000\n", "f moved, g moved");
+    assert_verdicts(w, "main;a;b;f 3000\n", "main;x;y;g 3000\n", "f moved, g moved");
+    assert_verdicts(w, "main;a 500\nmain;a;f 3000\n", "main;a 3500\n", "a moved, f moved");
+    assert_verdicts(w, "main;a 3500\n", "main;a 500\nmain;a;f 3000\n", "a moved, f moved");
+    assert_verdicts(w, "main;a;f 2000\nmain;b;f 2000\n", "main;a 2000\nmain;b 2000\n",
+                    "a moved, b moved, f moved");
+    assert_verdicts(w, "f 3000\n", "g 3000\n", "f moved, g moved");
+    assert_string_equal(verdicts_by(w, "path", "main;a;f 3000\n", "main;x;f 3000\n"),
+                        "main;a;f moved, main;x;f moved");
+}
+
+static void a_move_does_not_hide_a_regression(void **state)
+{
+    struct world *w = *state;
+    assert_verdicts(w, "main;a;f 3000\n", "main;a;g 7000\n", "f moved, g regressed");
+    assert_verdicts(w, "main;a;f 4000\nmain;a;g 1000\n", "main;a;f 1000\nmain;a;g 4000\n",
+                    "f improved, g regressed");
+    assert_verdicts(w, "main;stage1;f 3000\n", "main;stage2;g 3000\n", "f improved, g regressed");
+}
+
+static void repetitions_that_disagree_widen_the_margin(void **state)
+{
+    struct world *w = *state;
+    for (int day = 1; day <= 6; day++)
+        add_nights(w, day, day, day % 2 ? "main;f 2000\n" : "main;f 5000\n");
+    assert_int_equal(profdb(w, "diff", "1", "2", "--fail").status, 1);
+    assert_int_equal(profdb(w, "diff", "1..3", "4..6", "--fail").status, 0);
+    assert_int_equal(profdb(w, "diff", "1,3,5", "2,4,6", "--fail").status, 1);
+}
+
+static void a_short_report_keeps_the_rows_with_a_verdict(void **state)
+{
+    struct world *w = *state;
+    const char *base = write_night(w, 1, 1, "main;a;f 900\n"), *new = write_night(w, 2, 2, "main;a;f 10\n");
+    assert_string_equal(report_rows(w, "function verdict", "diff", base, new, "--limit", "1"), "f|improved");
+}
+
+static void the_shown_sql_gives_the_same_rows(void **state)
+{
+    struct world *w = *state;
+    add_nights(w, 1, 1, "main;a;f 1000\n");
+    add_nights(w, 2, 2, "main;a;f 5000\n");
+    const char *script = succeed(w, "diff", "1", "2", "--by", "path", "--limit", "3", "--show-sql");
+    assert_contains(script, "WITH RECURSIVE walk");
+    assert_string_equal(
+        report_rows(w, "path delta verdict", "sql", "--file", write_file(w, "q.sql", span_of(script))),
+        report_rows(w, "path delta verdict", "diff", "1", "2", "--by", "path", "--limit", "3"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(rows_are_as_measured_with_null_where_a_function_is_absent),
+        TEST(a_files_total_counts_each_stack_once),
+        TEST(functions_are_matched_by_key_and_by_key_alone_without_files),
+        TEST(units_are_converted_and_repetitions_averaged_per_iteration),
+        TEST(a_regression_is_named_with_its_caller_and_fails_only_on_request),
+        TEST(a_rename_or_inlining_only_moves_cost),
+        TEST(a_move_does_not_hide_a_regression),
+        TEST(repetitions_that_disagree_widen_the_margin),
+        TEST(a_short_report_keeps_the_rows_with_a_verdict),
+        TEST(the_shown_sql_gives_the_same_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
