@@ -195,9 +195,11 @@ static bool fail_none(struct selector *s, struct span text)
         if (!(name || fail_memory(s->err)) || !runs_check_benchmark(s->q, name, s->err))
             return false;
     }
+    if (is_latest(span_contains(text, "@") ? rest : text, &back))
+        return fail(s->err, "'profdb runs' lists them, and 'profdb import FILE' adds one", "there are too few runs for '%s'", typed);
     bool needs_at = find_after_at(s, text, &with_at) && with_at.count;
     (void)fail(s->err, "'profdb runs' lists the runs; 'profdb help RUN' says how to name them",
-               is_latest(text, &back) ? "there are too few runs for '%s'" : "there is no run or file '%s'",
+               "there is no run or file '%s'",
                typed);
     if (needs_at)
         error_hint(s->err, "did you mean '@%s'?", typed);

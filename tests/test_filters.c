@@ -1,0 +1,172 @@
+#include "tests/support/cli.h"
+
+/* Ten samples, in this order: a;b;c four times, a;b;d twice, a;b;d;e, a;b, a;x, y. */
+static const char *ten_samples(struct world *w)
+{
+    static const char text[] =
+        "sample.interval=1000\n"
+        "\"c\" \"b\" \"a\" \n\"c\" \"b\" \"a\" \n\"c\" \"b\" \"a\" \n\"c\" \"b\" \"a\" \n"
+        "\"d\" \"b\" \"a\" \n\"d\" \"b\" \"a\" \n\"e\" \"d\" \"b\" \"a\" \n\"b\" \"a\" \n\"x\" \"a\" \n\"y\" "
+        "\n";
+    return write_file(w, "ten.out", span_of(text));
+}
+
+#define stacks_after(w, ...)                                                                                 \
+    report_rows(w, "path self", "stacks", ten_samples(w), "--metric", "samples", __VA_ARGS__)
+
+static void filters_apply_in_the_order_written(void **state)
+{
+    struct world *w = *state;
+    assert_string_equal(stacks_after(w, "--select", "d", "--interval", "1:2"), "a;b;d|2");
+    assert_string_equal(stacks_after(w, "--interval", "1:2", "--select", "d"), "");
+}
+
+static void adjacent_names_mean_either_and_separate_ones_both(void **state)
+{
+    struct world *w = *state;
+    assert_string_equal(stacks_after(w, "--select", "e", "--select", "c"), "a;b;c|4\na;b;d;e|1");
+    assert_string_equal(stacks_after(w, "--select", "e", "--omit", "y", "--select", "d"), "a;b;d;e|1");
+}
+
+static void a_regex_is_not_anchored_and_a_name_is(void **state)
+{
+    struct world *w = *state;
+    const char *path =
+        write_file(w, "a.folded", span_of("main;stats::lm 1\nmain;lm.fit 2\nmain;lm 4\nmain;f 8\n"));
+    assert_string_equal(report_rows(w, "path", "stacks", path, "--focus", "lm"), "lm");
+    assert_string_equal(report_rows(w, "path", "stacks", path, "--focus", "lm", "--regex"),
+                        "lm\nlm.fit\nstats::lm");
+}
+
+static void the_header_says_what_is_left_and_what_shares_are_of(void **state)
+{
+    struct world *w = *state;
+    const char *text = succeed(w, "top", ten_samples(w), "--metric", "samples", "--focus", "d");
+    assert_contains(text, "After --focus d, 3 samples (30.0%) is left. Percentages are of the whole run.");
+    assert_contains(text, "20.0%");
+    const char *json =
+        succeed(w, "top", ten_samples(w), "--metric=samples", "--normalize", "--focus=d", "--format=json");
+    assert_string_equal(json_at(w, json, "$.total"), "3");
+}
+
+static void an_empty_result_names_its_filter_and_the_nearest_function(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("main;parse 1\n"));
+    const char *text = succeed(w, "top", path, "--skip", "1", "--focus", "parze", "--total-pct", "5");
+    assert_contains(text, "Nothing is left after --focus parze.");
+    assert_contains(text, "did you mean 'parse'?");
+}
+
+static void a_threshold_is_compared_exactly(void **state)
+{
+    struct world *w = *state;
+    /* 7 is exactly 0.7% of 1,000, although 0.7 / 100 * 1000 is not 7 in floating point. */
+    const char *path = write_file(w, "a.folded", span_of("a;b 7\na;c 6\na 987\n"));
+    assert_string_equal(report_rows(w, "path self", "stacks", path, "--merge-pct", "0.7"), "a|993\na;b|7");
+}
+
+static void a_sample_with_no_stack_stays_unless_a_match_is_needed(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("a;b 1\na;c 2\n 4\n"));
+    assert_string_equal(json_at(w, succeed(w, "top", path, "--omit", "b", "--format=json"), "$.kept"), "6");
+    assert_string_equal(json_at(w, succeed(w, "top", path, "--select", "b", "--format=json"), "$.kept"), "1");
+}
+
+static const char *two_threads(struct world *w)
+{
+    return write_file(w, "perf.txt",
+                      span_of("one 10 100.000000: 1 cycles:\n\t1 f (/app)\n\t2 main (/app)\n\n"
+                              "two 11 101.000000: 1 cycles:\n\t1 g (/app)\n\t2 main (/app)\n\n"
+                              "one 10 102.000000: 1 cycles:\n\t1 g (/app)\n\t2 main (/app)\n\n"));
+}
+
+static void samples_are_picked_by_thread_and_time(void **state)
+{
+    struct world *w = *state;
+    assert_string_equal(report_rows(w, "path self", "stacks", two_threads(w), "--thread", "two"), "main;g|1");
+    assert_string_equal(report_rows(w, "path self", "stacks", two_threads(w), "--between", "0.5:"),
+                        "main;g|2");
+    assert_string_equal(
+        report_rows(w, "path self", "stacks", two_threads(w), "--skip=1", "--thread=10", "--between=:2"),
+        "f|1");
+}
+
+static void a_filter_that_a_profile_cannot_serve_is_refused_with_the_reason(void **state)
+{
+    struct world *w = *state;
+    const char *folded = write_file(w, "a.folded", span_of("a;b 1\n"));
+    assert_contains(refuse(w, "top", folded, "--interval", "1:2"), "time order");
+    assert_contains(refuse(w, "top", folded, "--between", "1:2"), "when its samples were taken");
+    assert_contains(refuse(w, "top", folded, "--thread", "1"), "no threads");
+}
+
+static void a_bad_value_names_its_option(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {{"--skip", "-1"},       {"--max-depth", "x"},  {"--self-pct", "101"},
+                                    {"--merge-pct", "1,5"}, {"--interval", "0:3"}, {"--interval", "5:2"},
+                                    {"--between", "3"},     {"--label", "rank"},   {"--focus", "("}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_contains(refuse(w, "top", ten_samples(w), "--regex", cases[i][0], cases[i][1]), cases[i][0]);
+}
+
+static void the_sql_that_is_shown_gives_the_same_rows(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", ten_samples(w));
+    const char *const commands[][2] = {
+        {"top", "function self total"}, {"nodes", "id level path self total"}, {"stacks", "path self"}};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        const char *words[] = {
+            commands[i][0], "1", "--interval=2:9", "--hide=b", "--merge-pct=15", "--omit=x", "--format=json",
+            NULL,           NULL};
+        const char *rows = pick(w, expect_success(run_profdb(w, "", words)), commands[i][1]);
+        words[7] = "--show-sql";
+        const char *script = expect_success(run_profdb(w, "", words));
+        assert_contains(script, "WITH RECURSIVE");
+        assert_contains(rows, "3000");
+        assert_string_equal(report_rows(w, commands[i][1], "sql", script), rows);
+    }
+}
+
+/* A filter that is quadratic in the depth would take hours here. */
+static void every_filter_copes_with_a_stack_of_50000_frames(void **state)
+{
+    struct world *w = *state;
+    struct buffer text = {0};
+    for (int i = 0; i < 50000; i++)
+        buffer_add_text(&text, i % 4 == 3 ? "g;" : "f;");
+    buffer_add_text(&text, "leaf 1\n");
+    succeed(w, "import", write_file(w, "deep.folded", buffer_span(&text)));
+    buffer_free(&text);
+    const char *const cases[][2] = {
+        {"--focus=g", "leaf"},     {"--select=leaf", "leaf"},
+        {"--hide=f", "leaf"},      {"--collapse-recursion", "leaf"},
+        {"--skip=25000", "leaf"},  {"--max-depth=40000", "g"},
+        {"--self-pct=1", "leaf"},  {"--total-pct=1", "leaf"},
+        {"--merge-pct=1", "leaf"}, {"--omit=g", ""},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_string_equal(report_rows(w, "function", "top", "1", "--limit=1", cases[i][0]), cases[i][1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(filters_apply_in_the_order_written),
+        TEST(adjacent_names_mean_either_and_separate_ones_both),
+        TEST(a_regex_is_not_anchored_and_a_name_is),
+        TEST(the_header_says_what_is_left_and_what_shares_are_of),
+        TEST(an_empty_result_names_its_filter_and_the_nearest_function),
+        TEST(a_threshold_is_compared_exactly),
+        TEST(a_sample_with_no_stack_stays_unless_a_match_is_needed),
+        TEST(samples_are_picked_by_thread_and_time),
+        TEST(a_filter_that_a_profile_cannot_serve_is_refused_with_the_reason),
+        TEST(a_bad_value_names_its_option),
+        TEST(the_sql_that_is_shown_gives_the_same_rows),
+        TEST(every_filter_copes_with_a_stack_of_50000_frames),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,153 @@
+#include "tests/support/cli.h"
+
+#include <sys/stat.h>
+#include <zlib.h>
+#include <zstd.h>
+
+static void a_repeated_import_adds_nothing_and_says_so(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a", span_of("f;g 1\n"));
+    succeed(w, "import", path, "--commit=one");
+    struct outcome again = profdb(w, "import", path);
+    assert_int_equal(again.status, 0);
+    assert_contains(again.err, "already run 1");
+    succeed(w, "import", path, "--commit=two");
+    succeed(w, "import", path, "--benchmark=other");
+    assert_string_equal(report_rows(w, "id benchmark commit", "runs"),
+                        "1|default|one\n2|default|two\n3|other|NULL");
+}
+
+static void one_bad_file_is_reported_and_the_others_go_in(void **state)
+{
+    struct world *w = *state;
+    const char *messages = refuse(w, "import", write_file(w, "a", span_of("f;g 1\n")),
+                                  write_file(w, "bad", span_of("what is this?\n")), path_of(w, "missing"),
+                                  write_file(w, "b", span_of("f;g 2\n")));
+    assert_contains(messages, "bad: this is not a profile");
+    assert_contains(messages, "missing: No such file");
+    assert_string_equal(report_rows(w, "name total", "runs"), "a|1\nb|2");
+}
+
+static void a_directory_is_read_in_name_order_without_other_files(void **state)
+{
+    struct world *w = *state;
+    assert_int_equal(mkdir(path_of(w, "in"), 0700) | mkdir(path_of(w, "in/sub"), 0700), 0);
+    write_file(w, "in/sub/app-1.2.folded.txt", span_of("f;g 2\n"));
+    write_file(w, "in/a.folded", span_of("f;g 1\n"));
+    write_file(w, "in/.hidden", span_of("f;g 4\n"));
+    write_file(w, "in/notes", span_of("chapter 1\n"));
+    struct outcome outcome =
+        profdb(w, "import", path_of(w, "in/"), "--benchmark={dir}/{stem}", "--time=2026-01-01");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "notes: not a profile");
+    assert_string_equal(report_rows(w, "id benchmark taken_at", "runs"),
+                        "1|in/a|2026-01-01T00:00:00Z\n2|sub/app-1.2|2026-01-01T00:00:00Z");
+}
+
+/* Several blocks of input, so that lines cross them. The values are 1 to LINES. */
+enum { LINES = 200000 };
+
+static struct span long_profile(struct world *w)
+{
+    struct buffer text = {0};
+    for (int i = 1; i <= LINES; i++)
+        buffer_format(&text, "main;function%d %d\n", i % 100, i);
+    struct span kept = {arena_copy(&w->arena, buffer_span(&text)), text.size};
+    buffer_free(&text);
+    return kept;
+}
+
+static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
+{
+    struct world *w = *state;
+    struct span plain = long_profile(w);
+    char *packed = arena_array(&w->arena, plain.size, 1);
+    gzFile file = gzopen(path_of(w, "gzip"), "wb1");
+    assert_true(gzwrite(file, plain.data, (unsigned)plain.size) > 0 && gzclose(file) == Z_OK);
+    const struct span forms[] = {plain,
+                                 read_file(w, path_of(w, "gzip")),
+                                 {packed, ZSTD_compress(packed, plain.size, plain.data, plain.size, 1)}};
+    for (size_t i = 0; i < 3; i++) {
+        succeed(w, "import", write_file(w, "whole", forms[i]));
+        assert_string_equal(report_rows(w, "total", "runs", text_of(w, "%zu", i + 1)),
+                            text_of(w, "%lld", LINES * (LINES + 1LL) / 2));
+        struct outcome original = profdb(w, "export", text_of(w, "%zu", i + 1), "--to=source");
+        assert_true(span_equal((struct span){original.out, original.out_size}, forms[i]));
+        if (i > 0)
+            assert_contains(refuse(w, "import", write_file(w, "cut", span_head(forms[i], forms[i].size - 3))),
+                            "cut off");
+    }
+}
+
+static void standard_input_is_a_run(void **state)
+{
+    struct world *w = *state;
+    expect_success(run_profdb(w, "f;g 7\n", (const char *[]){"import", "-", NULL}));
+    assert_string_equal(report_rows(w, "name total", "runs"), "stdin|7");
+}
+
+static void combine_makes_one_run_and_rename_makes_one_function(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", write_file(w, "a", span_of("f;worker_1 1\n")),
+            write_file(w, "b", span_of("f;worker_2 2\n")), "--combine", "--rename=^(worker)_\\d+$=$1");
+    assert_string_equal(report_rows(w, "function self", "top", "latest"), "worker|3\nf|0");
+}
+
+static void other_encodings_are_named_and_other_bytes_escaped(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "f;caf\xe9 1\n", "--encoding=latin1");
+    import_as(w, "b", "f;caf\xe9 2\n", "--no-source");
+    assert_string_equal(report_rows(w, "function", "top", "a,b"), "caf\\xe9\ncaf\xc3\xa9\nf");
+    assert_contains(refuse(w, "import",
+                           write_file(w, "c",
+                                      (struct span){"\xff\xfe"
+                                                    "f\0",
+                                                    4})),
+                    "--encoding UTF-16");
+}
+
+static void a_function_and_its_path_keep_their_ids_when_directories_move(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "main (/build/1/m.py:1);f (/build/1/x/i.py:5);f (/build/1/y/i.py:5) 1\n", "--name=a");
+    import_as(w, "b", "main (/build/2/m.py:9);f (/build/2/x/i.py:7);f (/build/2/y/i.py:6) 1\n", "--name=b");
+    use_warehouse(w);
+    assert_rows(w, "SELECT (SELECT count(*) FROM functions), count(*) FROM nodes", "3|3");
+    assert_rows(w, "SELECT run_id, file, line FROM stack_frames WHERE level = 2",
+                "1|/build/1/y/i.py|5\n2|/build/2/y/i.py|6");
+}
+
+static void a_bad_option_is_refused_before_any_warehouse_is_made(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {{"--from=foldd", "did you mean 'folded'?"},
+                                    {"--tag=x", "--tag"},
+                                    {"--time=03/04/2026", "--date-order"},
+                                    {"--iterations=0", "--iterations"},
+                                    {"--rename=(=x", "--rename"},
+                                    {"--encoding=none", "--encoding"},
+                                    {"--commit=", "--commit"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_contains(refuse(w, "import", write_file(w, "a", span_of("f;g 1\n")), cases[i][0]),
+                        cases[i][1]);
+    assert_contains(refuse(w, "runs"), "there is no warehouse");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_repeated_import_adds_nothing_and_says_so),
+        TEST(one_bad_file_is_reported_and_the_others_go_in),
+        TEST(a_directory_is_read_in_name_order_without_other_files),
+        TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
+        TEST(standard_input_is_a_run),
+        TEST(combine_makes_one_run_and_rename_makes_one_function),
+        TEST(other_encodings_are_named_and_other_bytes_escaped),
+        TEST(a_function_and_its_path_keep_their_ids_when_directories_move),
+        TEST(a_bad_option_is_refused_before_any_warehouse_is_made),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
