@@ -189,7 +189,7 @@ struct figure scope_amount(const struct scope *scope)
 {
     struct figure amount = figure_amount(scope->whole, scope->unit, scope->metric);
     size_t size = strlen(amount.text);
-    if (strcmp(scope->unit, "count") != 0 && strcmp(scope->unit, scope->metric) != 0)
+    if (strcmp(scope->unit, "count") != 0 && !span_is(unit_spelling(span_of(scope->metric)), scope->unit))
         snprintf(amount.text + size, sizeof amount.text - size, " of %s", scope->metric);
     return amount;
 }

@@ -133,21 +133,32 @@ static bool collect_metrics(struct ranking *r, struct error *err)
 /* People see the metrics side by side: for each, the figure that is sorted by, and that for one call. */
 static void add_side_columns(const struct ranking *r, const char *figure, struct table *out)
 {
+    const char *idle = "";
+    bool shows_calls = false;
     for (size_t i = 0; i < r->metrics.count; i++) {
         const struct scope *scope = &r->scopes[i];
         const char *unit = table_text(out, "%s", scope->unit),
                    *name = table_text(out, "%s %s", figure, scope->metric);
+        bool is_idle =
+            i > 0 && value_as_real(scope->whole) == 0 && span_is(span_of(r->request->spec.metric), "all");
+        idle = is_idle ? table_text(out, "%s%s%s", idle, *idle ? ", " : "", scope->metric) : idle;
+        shows_calls |= strcmp(scope->metric, "calls") == 0;
         const struct column columns[] = {
-            {name, COLUMN_COST, WITH_SHARE, table_text(out, "%s", scope->metric), unit, scope->total},
+            {name, COLUMN_COST, is_idle ? DATA_ONLY : WITH_SHARE, table_text(out, "%s", scope->metric), unit,
+             scope->total},
             {table_text(out, "%s_min", name), COLUMN_COST, DATA_ONLY, NULL, unit},
             {table_text(out, "%s_kind", name), COLUMN_TEXT, DATA_ONLY},
             {table_text(out, "%s_per_call", name), COLUMN_COST,
-             r->request->per_call || r->metrics.count <= 3 ? UNLESS_EMPTY : DATA_ONLY, "per call", unit},
+             !is_idle && (r->request->per_call || r->metrics.count <= 3) ? UNLESS_EMPTY : DATA_ONLY,
+             "per call", unit},
             {0},
         };
         table_add_columns(out, columns);
     }
-    table_add_columns(out, (const struct column[]){{"calls", COLUMN_COUNT, UNLESS_EMPTY}, {0}});
+    if (*idle)
+        table_add_note(out, "These metrics have a total of 0: %s.", idle);
+    table_add_columns(
+        out, (const struct column[]){{"calls", COLUMN_COUNT, shows_calls ? DATA_ONLY : UNLESS_EMPTY}, {0}});
     table_add_columns(out, groups_columns(r->request));
     table_add_header(out, "Each metric shows the %s cost; --sort %s shows the other.", figure,
                      strcmp(figure, "self") ? "self" : "total");
