@@ -54,7 +54,8 @@ static const char *warehouse_of(struct world *w, const struct made *m, const cha
 
 static void for_random_runs(struct world *w, void (*check)(struct world *w, const struct made *m))
 {
-    unsigned seed = getenv("SEED") ? (unsigned)strtoul(getenv("SEED"), NULL, 10) : 1;
+    const char *chosen = getenv("SEED");
+    unsigned seed = chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1;
     for (int round = 0; round < ROUNDS; round++) {
         struct made m = {0};
         for (int run = 0; run < RUNS; run++)

@@ -55,7 +55,7 @@ static bool set_tags(const struct call *call, const struct run_set *runs, struct
 static bool tag(struct call *call, struct error *err)
 {
     struct correction correction;
-    struct run_set runs;
+    struct run_set runs = {0};
     char time[TIMESTAMP_SIZE];
     if (!read_correction(call, &correction, time, err) || !call_open(call, WAREHOUSE_WRITE, err))
         return false;
