@@ -58,7 +58,7 @@ LIBRARY := $(BUILD)/libprofdb.a
 all: $(BUILD)/profdb
 
 $(BUILD)/profdb: $(BUILD)/cli/main.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< -Wl,--whole-archive $(LIBRARY) -Wl,--no-whole-archive $(LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< $(LIBRARY) $(LIBS)
 
 $(LIBRARY): $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 	@rm -f $@ && $(AR) rcs $@ $^

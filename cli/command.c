@@ -1,22 +1,23 @@
 #include "cli/command.h"
 
-#define COMMANDS(X)                                                                                          \
-    X(import)                                                                                                \
-    X(runs)                                                                                                  \
-    X(info) X(top) X(tree) X(nodes) X(stacks) X(callers) X(callees) X(function) X(cycles) X(sql) X(diff)     \
-        X(check) X(changes) X(history) X(accept) X(flame) X(graph) X(report) X(serve) X(export) X(tag) X(rm) \
-            X(prune) X(merge) X(reimport) X(verify) X(help)
+extern const struct command import_command, runs_command, info_command, top_command, tree_command,
+    nodes_command, stacks_command, callers_command, callees_command, function_command, cycles_command,
+    sql_command, diff_command, check_command, changes_command, history_command, accept_command, flame_command,
+    graph_command, report_command, serve_command, export_command, tag_command, rm_command, prune_command,
+    merge_command, reimport_command, verify_command, help_command;
 
-#define DECLARE(name) extern const struct command name##_command __attribute__((weak));
-#define LIST(name) &name##_command,
-COMMANDS(DECLARE)
-const struct command *const commands[] = {COMMANDS(LIST) NULL};
-const size_t command_slots = COUNT_OF(commands);
+const struct command *const commands[] = {
+    &import_command, &runs_command,    &info_command,     &top_command,      &tree_command,   &nodes_command,
+    &stacks_command, &callers_command, &callees_command,  &function_command, &cycles_command, &sql_command,
+    &diff_command,   &check_command,   &changes_command,  &history_command,  &accept_command, &flame_command,
+    &graph_command,  &report_command,  &serve_command,    &export_command,   &tag_command,    &rm_command,
+    &prune_command,  &merge_command,   &reimport_command, &verify_command,   &help_command,   NULL,
+};
 
 const struct command *command_named(const char *name)
 {
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
 }

@@ -7,8 +7,6 @@
 #include "schema/migrations.h"
 #include "schema/support/text.h"
 
-extern const size_t command_slots;
-
 enum { WIDTH = 100, HELP_COLUMN = 26 };
 
 /* Continues a line that has reached `indent`. */
@@ -84,10 +82,9 @@ void help_for_command(const struct command *command, FILE *out)
 static void write_overview(FILE *out)
 {
     fprintf(out, "%s\n\nUsage: profdb COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n", profdb_purpose);
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i])
-            write_beside(fprintf(out, "  %s %s", commands[i]->name, span_of(commands[i]->arguments).data),
-                         commands[i]->summary, out);
+    for (size_t i = 0; commands[i]; i++)
+        write_beside(fprintf(out, "  %s %s", commands[i]->name, span_of(commands[i]->arguments).data),
+                     commands[i]->summary, out);
     fputs("\nTo start:\n", out);
     for (const struct term *step = first_steps; step->name; step++)
         fprintf(out, "  %-42s%s\n", step->name, step->meaning);
@@ -131,9 +128,8 @@ static bool explain(const char *typed, FILE *out, struct error *err)
         }
         nearest_offer(&nearest, span_of(topic->name));
     }
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i])
-            nearest_offer(&nearest, span_of(commands[i]->name));
+    for (size_t i = 0; commands[i]; i++)
+        nearest_offer(&nearest, span_of(commands[i]->name));
     (void)fail(err, "'profdb help' lists the commands", "there is no help on '%s'", typed);
     nearest_hint(&nearest, err);
     return false;

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-extern const size_t command_slots;
-
 enum { ROWS_FOR_PEOPLE = 25 };
 
 /* "--name", "--name=value", "-o" or "-ovalue". */
@@ -51,7 +49,7 @@ static const struct option *find_option(const struct command *command, const str
 
 static const struct command *command_with(const struct option_word *word)
 {
-    for (size_t i = 0; i < command_slots; i++)
+    for (size_t i = 0; commands[i]; i++)
         if (find_option(commands[i], word, NULL))
             return commands[i];
     return NULL;
@@ -71,9 +69,8 @@ static size_t find_command_word(size_t count, const char *const *words)
 static bool fail_command(const char *typed, struct error *err)
 {
     struct nearest nearest = {.typed = typed};
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i])
-            nearest_offer(&nearest, span_of(commands[i]->name));
+    for (size_t i = 0; commands[i]; i++)
+        nearest_offer(&nearest, span_of(commands[i]->name));
     (void)fail(err, "'profdb help' lists the commands", "'%s' is not a command", typed);
     nearest_hint(&nearest, err);
     return false;

@@ -3,22 +3,38 @@
 
 #include "schema/support/text.h"
 
-#define READERS(X)                                                                                           \
-    X(pprof)                                                                                                 \
-    X(cube)                                                                                                  \
-    X(cube_dump) X(mercury) X(pstats) X(perf_data) X(jfr_data) X(firefox) X(speedscope) X(cpuprofile)        \
-        X(heapprofile) X(jfr) X(callgrind) X(gprof) X(rprof) X(perf) X(folded) X(csv)
+extern const struct reader pprof_reader, cube_reader, cube_dump_reader, mercury_reader, pstats_reader,
+    perf_data_reader, jfr_data_reader, firefox_reader, speedscope_reader, cpuprofile_reader,
+    heapprofile_reader, jfr_reader, callgrind_reader, gprof_reader, rprof_reader, perf_reader, folded_reader,
+    csv_reader;
 
-#define DECLARE(name) extern const struct reader name##_reader __attribute__((weak));
-#define LIST(name) &name##_reader,
-READERS(DECLARE)
-const struct reader *const readers[] = {READERS(LIST) NULL};
+const struct reader *const readers[] = {
+    &pprof_reader,
+    &cube_reader,
+    &cube_dump_reader,
+    &mercury_reader,
+    &pstats_reader,
+    &perf_data_reader,
+    &jfr_data_reader,
+    &firefox_reader,
+    &speedscope_reader,
+    &cpuprofile_reader,
+    &heapprofile_reader,
+    &jfr_reader,
+    &callgrind_reader,
+    &gprof_reader,
+    &rprof_reader,
+    &perf_reader,
+    &folded_reader,
+    &csv_reader,
+    NULL,
+};
 
 const struct reader *reader_recognise(struct span head, int least_bid)
 {
     const struct reader *best = NULL;
-    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
-        int bid = readers[i] ? readers[i]->bid(head) : 0;
+    for (size_t i = 0; readers[i]; i++) {
+        int bid = readers[i]->bid(head);
         if (bid >= least_bid) {
             best = readers[i];
             least_bid = bid + 1;
@@ -31,9 +47,7 @@ const struct reader *reader_named(const char *name, struct error *err)
 {
     struct nearest nearest = {.typed = name};
     error_set(err, where_file(NULL), "the formats are:", "--from: '%s' is not a format", name);
-    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
-        if (!readers[i])
-            continue;
+    for (size_t i = 0; readers[i]; i++) {
         if (span_is_caseless(span_of(name), readers[i]->name))
             return readers[i];
         nearest_offer(&nearest, span_of(readers[i]->name));

@@ -13,7 +13,7 @@ $(BUILD)/tests/%.run: $(BUILD)/tests/% $(BUILD)/profdb
 	@PROFDB_PROGRAM=$(abspath $(BUILD)/profdb) $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
 
 $(TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $(filter %.o,$^) -Wl,--whole-archive $(LIBRARY) -Wl,--no-whole-archive $(LIBS) \
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LIBS) \
 		$$(pkg-config --libs cmocka)
 
 format:

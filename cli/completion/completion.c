@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-extern const size_t command_slots;
-
 static const char runs_sql[] = {
 #include "cli/completion/runs.sql.inc"
 };
@@ -71,9 +69,8 @@ static void offer(const struct completion *c, struct span name, const char *help
 
 static void offer_commands(const struct completion *c)
 {
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i])
-            offer(c, span_of(commands[i]->name), commands[i]->summary);
+    for (size_t i = 0; commands[i]; i++)
+        offer(c, span_of(commands[i]->name), commands[i]->summary);
 }
 
 static void offer_options(const struct completion *c)

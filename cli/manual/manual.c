@@ -6,8 +6,6 @@
 
 #include <ctype.h>
 
-extern const size_t command_slots;
-
 struct page {
     const struct markup *markup;
     FILE *out;
@@ -178,7 +176,6 @@ void manual_write(const struct markup *markup, FILE *out)
         }
     }
     write_section(page, "Commands");
-    for (size_t i = 0; i < command_slots; i++)
-        if (commands[i])
-            write_command(page, commands[i]);
+    for (size_t i = 0; commands[i]; i++)
+        write_command(page, commands[i]);
 }
