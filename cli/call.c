@@ -19,6 +19,8 @@ static void say_waiting(void *context)
 
 bool call_open(struct call *call, enum warehouse_mode mode, struct error *err)
 {
+    if (!*call_warehouse_path(call))
+        return fail(err, "give it a file, or leave it out; is a variable unset?", "--db is empty");
     if (!call->warehouse) {
         call->notice = (struct wait_notice){say_waiting, call};
         call->warehouse = warehouse_open(call_warehouse_path(call), mode, &call->notice, err);
@@ -157,10 +159,10 @@ static bool open_for(struct call *call, const char *run, struct error *err)
 {
     struct stat status;
     bool is_missing = !call->warehouse && stat(call_warehouse_path(call), &status) != 0;
-    if (!call->forbids_paths && is_missing && stat(run, &status) == 0)
+    if (!call->forbids_paths && (is_missing || strchr(run, '/')) && stat(run, &status) == 0)
         return fail_at(err, where_file(run), "name one profile in it, or 'profdb import' them all",
                        "this is a directory");
-    if (is_missing && strpbrk(run, "./"))
+    if (is_missing && *call_warehouse_path(call) && strpbrk(run, "./"))
         return fail_at(err, where_file(run), "check the path; for a stored run, name the warehouse with --db",
                        "there is no such file, and no warehouse %s", call_warehouse_path(call));
     return call_open(call, WAREHOUSE_READ, err);

@@ -11,6 +11,15 @@ const struct renderer *cli_renderer(struct call *call)
     return renderer;
 }
 
+/* CSV and TSV have no room for the lines that say why rows are missing or are an estimate. */
+static void warn_of_headers(const struct call *call, const struct table *table)
+{
+    struct value exact = table_fact(table, "exact");
+    bool matters = table_fact(table, "emptied_by").type || (exact.type && !exact.integer);
+    for (size_t i = 0; matters && i < table->headers.count; i++)
+        console_say(call->console, "profdb: %s", table->headers.items[i]);
+}
+
 bool cli_show(struct call *call, struct table *table, struct error *err)
 {
     const struct renderer *renderer = cli_renderer(call);
@@ -23,6 +32,8 @@ bool cli_show(struct call *call, struct table *table, struct error *err)
     } else if (ok) {
         struct render_options options = {screen_of(output.stream), call_flag(call, "raw")};
         options.screen.width = width ? (size_t)width : options.screen.width;
+        if (renderer == &csv_renderer || renderer == &tsv_renderer)
+            warn_of_headers(call, table);
         ok = renderer->write(table, &options, output.stream, err);
     }
     return output_close(&output, ok, err);

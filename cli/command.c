@@ -51,7 +51,7 @@ const struct option report_options[] = {
     {"format", "text|csv|tsv|json|markdown|html",
      "the output format (default: by the suffix of -o, else text)"},
     {"output", "FILE", "write to FILE, not to standard output", 'o'},
-    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)"},
+    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)", 'n'},
     {"width", "N", "fit text into N columns (default: the terminal's width)"},
     {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"},
     {"show-sql", NULL, "print the SQL behind the report, not its rows"},

@@ -72,7 +72,13 @@ static bool fail_command(const char *typed, struct error *err)
     for (size_t i = 0; commands[i]; i++)
         nearest_offer(&nearest, span_of(commands[i]->name));
     (void)fail(err, "'profdb help' lists the commands", "'%s' is not a command", typed);
-    nearest_hint(&nearest, err);
+    if (strpbrk(typed, "./"))
+        error_hint(err, "to look at a profile, write 'profdb top %s'; 'profdb help' lists the commands",
+                   typed);
+    else if (strcmp(typed, "version") == 0)
+        error_hint(err, "did you mean --version?");
+    else
+        nearest_hint(&nearest, err);
     return false;
 }
 
@@ -84,6 +90,8 @@ static bool fail_option(const struct call *call, const char *typed, const struct
              SPAN_SHOWN(span_head(word->name, word->name.size < 100 ? word->name.size : 100)));
     struct nearest nearest = {.typed = name};
     find_option(call->command, word, &nearest);
+    if (strcmp(call->command->name, "help") == 0 && !nearest.best[0])
+        return fail(err, "'profdb help' lists the commands", "%s needs a command that has it", typed);
     (void)fail(err, NULL, "%s has no option %s", call->command->name, typed);
     if (nearest.best[0])
         error_hint(err, "did you mean --%s?", nearest.best);
@@ -92,15 +100,18 @@ static bool fail_option(const struct call *call, const char *typed, const struct
     return false;
 }
 
-static bool check_choice(const struct option *option, const char *value, struct error *err)
+/* A choice may be typed in any case, and is given its own spelling. */
+static bool check_choice(struct call *call, const struct option *option, const char **spelling,
+                         struct error *err)
 {
+    const char *value = *spelling;
     struct nearest nearest = {.typed = value};
     struct span rest = span_of(option->value);
     if (!option_has_choices(option))
         return true;
     for (struct span choice; span_next(&rest, '|', &choice); nearest_offer(&nearest, choice))
-        if (span_is(choice, value))
-            return true;
+        if (span_is_caseless(choice, value))
+            return (*spelling = arena_copy(&call->query.arena, choice)) || fail_memory(err);
     (void)fail(err, NULL, "--%s: '%s' is not one of its choices", option->name, value);
     error_hint(err, "they are %s", option->value);
     nearest_hint(&nearest, err);
@@ -123,7 +134,7 @@ static bool take_option(struct call *call, struct option_word word, size_t count
     }
     if (option->value && !word.value)
         word.value = words[++*at];
-    return (!option->value || check_choice(option, word.value, err)) &&
+    return (!option->value || check_choice(call, option, &word.value, err)) &&
            (array_add(&call->options, (struct given_option){option, word.value}) || fail_memory(err));
 }
 
@@ -138,15 +149,18 @@ static bool check_arguments(const struct call *call, struct error *err)
         most = span_contains(word, "...") || most == SIZE_MAX ? SIZE_MAX : most + 1;
     }
     span_chop(&missing, "...");
-    if (missing.size)
-        (void)fail(err, NULL, "%s needs %.*s", command->name, SPAN_SHOWN(missing));
-    else if (call->arguments.count > most)
+    if (!missing.size && call->arguments.count <= most)
+        return true;
+    if (!missing.size) {
         (void)fail(err, NULL, "%s has one argument too many: '%s'", command->name,
                    call->arguments.items[most]);
-    else
-        return true;
-    error_hint(err, "write 'profdb %s%s%s', such as: %.*s", command->name, command->arguments ? " " : "",
-               span_of(command->arguments).data, (int)strcspn(command->examples, "\n"), command->examples);
+        error_hint(err, "write 'profdb %s%s%s'; quote an argument that has spaces, and join runs with commas",
+                   command->name, command->arguments ? " " : "", span_of(command->arguments).data);
+        return false;
+    }
+    (void)fail(err, NULL, "%s needs %.*s", command->name, SPAN_SHOWN(missing));
+    error_hint(err, "write 'profdb %s %s', such as: %.*s", command->name, command->arguments,
+               (int)strcspn(command->examples, "\n"), command->examples);
     return false;
 }
 

@@ -8,6 +8,8 @@ static void options_stand_before_or_after_the_command(void **state)
     const char *path = write_file(w, "a", span_of("f;g 1\n"));
     assert_string_equal(succeed(w, "--format", "csv", "--limit", "1", "top", path),
                         succeed(w, "top", "--limit=1", path, "--format=csv"));
+    assert_string_equal(succeed(w, "top", path, "-n1", "--format=CSV"),
+                        succeed(w, "top", path, "--limit=1", "--format=csv"));
 }
 
 static void a_mistyped_word_gets_the_nearest_match(void **state)
@@ -19,6 +21,8 @@ static void a_mistyped_word_gets_the_nearest_match(void **state)
     assert_contains(refuse(w, "top", "x", "--form", "csv"), "no option --form");
     assert_contains(refuse(w, "top", "x", "--sort", "totl"), "did you mean 'total'?");
     assert_contains(refuse(w, "top", "x", "--limit"), "--limit needs a value");
+    assert_contains(refuse(w, "cpu.pb.gz"), "profdb top cpu.pb.gz");
+    assert_contains(refuse(w, "runs", "--db="), "--db is empty");
     assert_contains(refuse(w, "callers", "x"), "needs FUNCTION");
     assert_contains(refuse(w, "top", "x", "y"), "too many: 'y'");
 }

@@ -56,6 +56,7 @@ static void an_empty_result_names_its_filter_and_the_nearest_function(void **sta
     const char *text = succeed(w, "top", path, "--skip", "1", "--focus", "parze", "--total-pct", "5");
     assert_contains(text, "Nothing is left after --focus parze.");
     assert_contains(text, "did you mean 'parse'?");
+    assert_contains(profdb(w, "top", path, "--focus=^x.*", "--format=csv").err, "a pattern needs --regex");
 }
 
 static void a_threshold_is_compared_exactly(void **state)

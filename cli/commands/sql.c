@@ -174,7 +174,7 @@ static const struct option options[] = {
     {"format", "text|csv|tsv|json|markdown|html",
      "the output format (default: by the suffix of -o, else text)"},
     {"output", "FILE", "write to FILE, not to standard output", 'o'},
-    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)"},
+    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)", 'n'},
     {"raw", NULL, "in CSV and TSV, do not guard texts that a spreadsheet would run as formulas"},
     {"from", "FORMAT", "with --profile: its format, if that is not recognised"},
     {"encoding", "NAME", "with --profile: its encoding, if not UTF-8"},

@@ -135,9 +135,13 @@ static bool note_doubt(struct scope *scope, const struct filter *filter, const c
     if (names_sql)
         suggest_among(scope->q, &nearest, names_sql, NULL);
     bool is_near = nearest.best[0] && strcmp(nearest.best, filter->argument) != 0;
+    bool is_pattern = names_sql && strcmp(what, "function") == 0 && strpbrk(filter->argument, "*^$|");
     scope->doubt =
         arena_format(&scope->q->arena, "--%s '%s' fits no %s%s%s%s", filter->name, filter->argument, what,
-                     is_near ? "; did you mean '" : ".", is_near ? nearest.best : "", is_near ? "'?" : "");
+                     is_near      ? "; did you mean '"
+                     : is_pattern ? "; a pattern needs --regex."
+                                  : ".",
+                     is_near ? nearest.best : "", is_near ? "'?" : "");
     return scope->doubt || fail_memory(err);
 }
 
@@ -263,5 +267,6 @@ bool filters_look_through(struct scope *scope, const char *modules, const char *
     if (!sqlite3_changes(scope->q->db))
         return fail(err, "'profdb top RUN --by module' lists them", "--through: no other function is in %s",
                     modules);
-    return query_run(scope->q, hide_sql, params, err) && query_run(scope->q, remove_frames_sql, params, err) && scope_use_rebuilt_tree(scope, err);
+    return query_run(scope->q, hide_sql, params, err) &&
+           query_run(scope->q, remove_frames_sql, params, err) && scope_use_rebuilt_tree(scope, err);
 }
