@@ -67,6 +67,16 @@ static double y_of(const struct plot *p, double number)
     return p->height * (p->high - number) / (p->high - p->low);
 }
 
+/* The axis has round numbers: "2.00 s" is "2 s". */
+static struct figure without_zeros(struct figure figure)
+{
+    char *point = strchr(figure.text, '.');
+    char *end = point ? point + 1 + strspn(point + 1, "0") : NULL;
+    if (end && !is_digit(*end))
+        memmove(point, end, strlen(end) + 1);
+    return figure;
+}
+
 static void add_axes(const struct plot *p)
 {
     for (int i = 0; i <= 8 && p->low + i * p->step < p->high + p->step / 2; i++) {
@@ -74,7 +84,7 @@ static void add_axes(const struct plot *p)
         markup(p->out,
                "<line class=\"grid\" x2=\"100%%\" y1=\"%.1f\" y2=\"%.1f\"/><text x=\"-8\" y=\"%.1f\" "
                "text-anchor=\"end\">%s</text>",
-               y, y, y + 4, figure_of(p, number).text);
+               y, y, y + 4, without_zeros(figure_of(p, number)).text);
     }
     const size_t rows[] = {0, p->count - 1};
     for (size_t i = 0; i < (p->count > 1 ? 2 : 1); i++) {

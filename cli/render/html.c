@@ -43,7 +43,7 @@ bool html_open_link(struct buffer *out, const struct linker *linker, struct link
 void html_add_badge(struct buffer *out, struct span word)
 {
     bool is_bad = span_starts(word, "regress"), is_good = span_starts(word, "improve") || span_is(word, "ok");
-    bool is_quiet = span_is(word, "unchanged") || span_starts(word, "too few");
+    bool is_quiet = span_is_among(word, "unchanged slower faster") || span_starts(word, "too few");
     markup(out, "<span class=\"badge %s\">%.*s</span>",
            is_bad     ? "bad"
            : is_good  ? "good"
@@ -52,10 +52,18 @@ void html_add_badge(struct buffer *out, struct span word)
            SPAN_SHOWN(word));
 }
 
+static bool has_bar(const struct shown_column *shown)
+{
+    return shown->column->type == COLUMN_BAR ||
+           (strcmp(shown->title, "%") == 0 && shown->column->type != COLUMN_DELTA);
+}
+
 static const char *class_of(const struct shown_column *shown)
 {
+    if (shown->column->type == COLUMN_ID && strcmp(shown->column->name, "line") == 0)
+        return "line";
     if (shown->is_number)
-        return shown->is_share ? "number share" : "number";
+        return has_bar(shown) ? "number share" : "number";
     switch (shown->column->type) {
     case COLUMN_FUNCTION:
     case COLUMN_PATH:
@@ -113,8 +121,7 @@ static void add_cell(struct writing *w, const struct shown_column *shown, size_t
                (depth < MOST_INDENTS ? depth : MOST_INDENTS) * INDENT_PIXELS);
     if (shown->column->type != COLUMN_BAR)
         add_content(w, shown, row);
-    if (value_is_number(cell) &&
-        (shown->column->type == COLUMN_BAR || (shown->is_share && shown->column->type != COLUMN_DELTA)))
+    if (value_is_number(cell) && has_bar(shown))
         add_bar(w->out, cell_fraction(&w->view, shown, row));
     markup(w->out, "</td>");
 }

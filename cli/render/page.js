@@ -67,10 +67,11 @@
       if (hasChildren()) setOpen(row, toggle.ariaExpanded === 'false');
       else if (row.dataset.more) fetchChildren(row);
     });
-    Object.assign(toggle, { ariaLabel: 'Callees', ariaExpanded: hasChildren(), disabled: !hasChildren() && !row.dataset.more });
+    Object.assign(toggle, { ariaLabel: 'Children', ariaExpanded: hasChildren(), disabled: !hasChildren() && !row.dataset.more });
     row.querySelector('.indent').after(toggle);
     if (hasChildren() && row.dataset.more) {
-      toggle.parentNode.append(button('rest', 'more callees', () => row.dataset.more && fetchChildren(row)));
+      toggle.parentNode.append(Object.assign(button('rest', '•••', () => row.dataset.more && fetchChildren(row)),
+        { title: 'Show the other children' }));
     }
   }
 

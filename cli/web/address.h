@@ -15,7 +15,7 @@ struct address {
     const char *route;  /* without the slash */
     const char *format; /* html, json or csv */
     ARRAY(struct field)
-        fields; /* A field with an empty value is left out, and a bare name has the value 1. */
+    fields; /* A field with an empty value is left out, and a bare name has the value 1. */
     struct arena arena;
 };
 

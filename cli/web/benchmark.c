@@ -170,7 +170,7 @@ bool overview_add_benchmark(struct overview *overview, const struct value *statu
         report_trend(p.q, p.benchmark.text, latest.metric, overview_runs_shown(overview), &p.trend, err) &&
         find_runs(&p, err) && report_changes(p.q, &p.request, &p.changes, err) &&
         table_load(&p.changes, err) && runs_of_ids(p.q, &p.runs.ids[p.runs.count - 1], 1, &latest.runs, err);
-    if (ok)
+    if (ok && p.runs.count > 1)
         add_trend(&p);
     ok = ok && add_histories(&p, err) && add_top(&p, &latest, err) && add_flame(&p, &latest, err) &&
          table_check(&p.changes, err);

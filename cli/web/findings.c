@@ -12,7 +12,14 @@
 
 #include <math.h>
 
-enum { MOST_FINDINGS = 200, LONGEST_NAME = 160, FEW_BENCHMARKS = 10, RUNS_OF_FEW = 90, RUNS_OF_MANY = 30 };
+enum {
+    MOST_FINDINGS = 200,
+    LONGEST_NAME = 160,
+    LARGE_CARDS = 6,
+    FEW_BENCHMARKS = 10,
+    RUNS_OF_FEW = 90,
+    RUNS_OF_MANY = 30
+};
 
 bool overview_open(struct overview *overview, struct error *err)
 {
@@ -86,6 +93,8 @@ static void add_movement(struct buffer *out, const struct table *check, const st
                figure_share(fabs(change)).text, change > 0 ? "to" : "off");
     else
         markup(out, " (%s)", figure_change(change).text);
+    if (span_is_among(value_as_span(table_cell(check, row, "finding")), "slower faster"))
+        markup(out, ", which may be the machine's doing");
 }
 
 static void add_finding(struct overview *o, const struct value *row)
@@ -132,11 +141,18 @@ void overview_add_findings(struct overview *overview)
     markup(overview->out, "<div class=\"rows\"><ul class=\"findings\">\n");
     for (size_t i = 0; i < table_row_count(check); i++)
         add_finding(overview, table_row(check, i));
-    markup(overview->out, "</ul></div>\n<p class=\"note\">These are self costs. The share of the run has the "
-                          "machine's speed taken out.</p>\n");
+    markup(
+        overview->out,
+        "</ul></div>\n<p class=\"note\">A function's costs are its self costs. Its share of the run has the "
+        "machine's speed taken out.</p>\n");
     if (check->omitted)
         markup(overview->out, "<p class=\"note\">'profdb check --limit 0' lists %s.</p>\n",
                figure_plural(check->omitted, "more finding").text);
+}
+
+static bool has_small_cards(const struct overview *o)
+{
+    return !o->linker || table_row_count(o->check.next) > LARGE_CARDS;
 }
 
 static bool add_card(struct overview *o, const struct value *status, struct error *err)
@@ -157,7 +173,7 @@ static bool add_card(struct overview *o, const struct value *status, struct erro
                table_cell(&trend, latest, "iterations").type ? " per iteration" : "",
                (int)strcspn(table_cell(&trend, latest, "taken_at").text, "T"),
                table_cell(&trend, latest, "taken_at").text);
-        chart_add(o->out, &(struct chart){&trend, "total", o->linker, .is_small = true});
+        chart_add(o->out, &(struct chart){&trend, "total", o->linker, .is_small = has_small_cards(o)});
         markup(o->out, "</div>\n");
     }
     table_free(&trend);
@@ -168,8 +184,9 @@ bool overview_add_cards(struct overview *overview, struct error *err)
 {
     const struct table *statuses = overview->check.next;
     bool ok = true;
-    markup(overview->out, "<h2>%s</h2>\n<div class=\"cards small\">\n",
-           figure_plural((int64_t)table_row_count(statuses), "benchmark").text);
+    markup(overview->out, "<h2>%s</h2>\n<div class=\"cards%s\">\n",
+           figure_plural((int64_t)table_row_count(statuses), "benchmark").text,
+           has_small_cards(overview) ? " small" : "");
     for (int wants_trouble = 1; wants_trouble >= 0; wants_trouble--) {
         for (size_t i = 0; ok && i < table_row_count(statuses); i++) {
             const struct value *status = table_row(statuses, i);

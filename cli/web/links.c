@@ -110,7 +110,7 @@ static void link_cell(const struct linking *l)
         url_add_measure(l->url, l->address);
     } else if (is_on(l, "sql")) {
         link_query_cell(l, name, value);
-    } else if (column->type == COLUMN_FUNCTION) {
+    } else if (column->type == COLUMN_FUNCTION || span_is(name, "via")) {
         link_function(l, value_as_span(value));
     } else if (column->type == COLUMN_RUN || (span_is(name, "name") && run)) {
         link_run(l, column->type == COLUMN_RUN ? value_as_integer(value) : run);

@@ -19,11 +19,22 @@ static void add_heading(struct visit *visit, const struct table *table, const ch
     document_add_headers(&visit->content, table);
 }
 
+static bool has_cost(const struct table *history, const char *column)
+{
+    for (size_t i = 0; i < table_row_count(history); i++)
+        if (value_as_real(table_cell(history, table_row(history, i), column)) != 0)
+            return true;
+    return false;
+}
+
 static void add_history_charts(struct visit *visit, const struct table *history)
 {
-    static const char *const charts[][2] = {{"self", "Self cost"}, {"share", "Share of the run"}};
+    static const char *const charts[][2] = {
+        {"self", "Self cost"}, {"share", "Self, as a share of the run"}, {"total", "Total cost"}};
     markup(&visit->content, "<div class=\"cards\">");
     for (size_t i = 0; i < COUNT_OF(charts); i++) {
+        if (!has_cost(history, charts[i][0]))
+            continue;
         markup(&visit->content, "<div class=\"card\"><h3>%s</h3>", charts[i][1]);
         chart_add(&visit->content, &(struct chart){history, charts[i][0], &visit->linker});
         markup(&visit->content, "</div>");

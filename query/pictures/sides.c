@@ -11,13 +11,14 @@
 static void describe_base(struct sides *sides, const struct scope *base, bool is_estimate, bool has_means)
 {
     struct table *about = &sides->about;
-    table_add_header(about, "Against %s: %s.%s%s", base->runs.label,
+    table_add_header(about, "Against %s: %s%s.%s%s", base->runs.label,
                      figure_amount(base->whole, base->unit, base->metric).text,
+                     base->runs.count > 1 ? " in all" : "",
                      sides->is_per_iteration ? " Costs are per iteration."
                      : has_means             ? " Costs are means over each side's runs."
                                              : "",
                      is_estimate ? " The base's costs are an estimate." : "");
-    if (fabs(sides->scale - 1) >= 0.005)
+    if (fabs(sides->scale - 1) >= 0.02)
         table_add_header(about, "Colours leave out the %s that the functions have in common.",
                          figure_change(sides->scale - 1).text);
 }
