@@ -3,7 +3,7 @@
 static bool accept_runs(struct call *call, struct error *err)
 {
     bool undoes = call_flag(call, "undo");
-    struct run_set runs;
+    struct run_set runs = {0};
     int64_t changed = 0;
     if (!call_open(call, WAREHOUSE_WRITE, err))
         return false;

@@ -151,7 +151,7 @@ static bool store_shortlist(struct diff *d, struct error *err)
 {
     size_t count = d->items.count - FIRST_FUNCTION;
     int64_t limit = d->request->limit;
-    if (d->request->sorts_by_total || limit >= (int64_t)count / 4)
+    if (d->request->sorts_by_total || count < 2 || limit >= (int64_t)count / 4)
         return true;
     double *sizes = calloc(count, sizeof *sizes);
     if (!sizes)

@@ -191,8 +191,9 @@ static struct observation *new_rows(size_t count, size_t width)
 static bool replay_rows(const struct timeline *t, struct observation *rows, size_t count, size_t width,
                         double max_slowdown, struct replay *out, struct error *err)
 {
-    return replay_series(&(struct series){rows, count, width, t->spec.window, t->rules, max_slowdown}, out) ||
-           fail_memory(err);
+    struct series series = {
+        rows, count, width, t->spec.window, t->rules, max_slowdown, .unlisted = t->columns.count - width};
+    return replay_series(&series, out) || fail_memory(err);
 }
 
 void timeline_free_replay(struct replay *replay)
@@ -296,29 +297,37 @@ static void copy_selected(const struct selection *s, const struct night *night, 
         out->costs[FIRST_FUNCTION + i] = s->columns[i] < night->width ? night->run.costs[s->columns[i]] : 0;
 }
 
-bool timeline_replay_some(struct timeline *t, size_t first, const size_t *columns, size_t count,
-                          double max_slowdown, struct replay *out, struct error *err)
+bool timeline_read_excerpt(struct timeline *t, const struct excerpt *e, struct observation **out,
+                           struct error *err)
 {
-    size_t nights = t->nights.count - first, width = FIRST_FUNCTION + count;
-    struct selection s = {columns, count};
-    struct observation *rows = new_rows(nights, width);
-    bool ok =
-        (rows || fail_memory(err)) && (t->spec.measure.filters.count ? timeline_read(t, first, nights, err)
-                                                                     : prepare_selection(t, &s, err));
-    for (size_t i = 0; ok && i < nights; i++) {
-        const struct night *night = &t->nights.items[first + i];
+    size_t width = FIRST_FUNCTION + e->count;
+    bool is_filtered = t->spec.measure.filters.count > 0;
+    struct selection s = {e->columns, e->count};
+    struct observation *rows = *out = new_rows(e->nights, width);
+    bool ok = (rows || fail_memory(err)) && (is_filtered || prepare_selection(t, &s, err));
+    for (size_t i = 0; ok && i < e->nights; i++) {
+        struct night *night = &t->nights.items[e->first + i * e->stride];
+        ok = !is_filtered || read_night(t, night, err);
         if (night->run.costs)
             copy_selected(&s, night, &rows[i]);
         else
-            ok = read_selected(t, &s, night, &rows[i], err);
+            ok = ok && read_selected(t, &s, night, &rows[i], err);
         rows[i].is_accepted = night->run.is_accepted;
         set_the_rest(rows[i].costs, width);
     }
     sqlite3_finalize(s.costs);
     map_free(&s.places);
     buffer_free(&s.ids);
+    return ok;
+}
+
+bool timeline_replay_excerpt(struct timeline *t, const struct excerpt *e, double max_slowdown,
+                             struct replay *out, struct error *err)
+{
+    struct observation *rows;
+    bool ok = timeline_read_excerpt(t, e, &rows, err);
     out->series.nights = rows;
-    return ok && replay_rows(t, rows, nights, width, max_slowdown, out, err);
+    return ok && replay_rows(t, rows, e->nights, FIRST_FUNCTION + e->count, max_slowdown, out, err);
 }
 
 static bool read_member_links(struct timeline *t, const struct member *m, enum side side, double weight,

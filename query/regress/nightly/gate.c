@@ -1,14 +1,13 @@
 /* Tonight's verdicts come from replaying the last two windows in full. A regression that goes on can be any
- * age, but only in a function that is large now, so the older nights are read for those functions alone. */
+ * age, so the older nights are replayed too, but only for the few functions that could have one. */
 #include "query/regress/nightly/gate.h"
+
+#include "query/regress/nightly/suspects.h"
 
 #include <math.h>
 
 /* With no limit given, a whole run gets a row when it is this much slower or faster. */
 #define NOTABLE_SLOWDOWN 0.1
-
-/* A function with fewer samples than this cannot have been seen to grow. */
-enum { LEAST_SAMPLES = 5 };
 
 /* A replay, and the timeline's night that is its first. */
 struct view {
@@ -21,7 +20,7 @@ struct gate {
     struct judgement *out;
     size_t last, first_judged; /* nights of the timeline */
     struct view recent, distant;
-    ARRAY(size_t) followed; /* the columns of `distant` */
+    struct suspects followed; /* the columns of `distant` */
     struct explanation memo;
 };
 
@@ -152,24 +151,20 @@ static bool judge_machine(struct gate *g, double max_slowdown, struct error *err
                err);
 }
 
-static bool follow_large_functions(struct gate *g, double max_slowdown, struct error *err)
+static bool replay_distant_nights(struct gate *g, double max_slowdown, struct error *err)
 {
-    const struct replay *r = &g->recent.replay;
     size_t accepted = g->last, window = g->t->spec.window;
     while (accepted > 0 && !g->t->nights.items[accepted].run.is_accepted)
         accepted--;
     g->distant.first = accepted > window ? accepted - window : 0;
     if (g->distant.first >= g->recent.first)
         return true;
-    struct level tonight = replay_cost(r, r->series.count - 1, THE_REST);
-    double total =
-        fabs(r->series.nights[r->series.count - 1].costs[WHOLE_RUN]) / r->factors[r->series.count - 1];
-    double least = fmax(g->t->rules.min_change * total * 0.8, LEAST_SAMPLES * tonight.quantum);
-    for (size_t i = FIRST_FUNCTION; i < r->series.width; i++)
-        if (r->last[i].levels[BASE].cost >= least && !array_add(&g->followed, i))
-            return fail_memory(err);
-    return timeline_replay_some(g->t, g->distant.first, g->followed.items, g->followed.count, max_slowdown,
-                                &g->distant.replay, err);
+    if (!find_suspects(g->t, &g->recent.replay, accepted, &g->followed, err))
+        return false;
+    struct excerpt excerpt = {g->distant.first, g->t->nights.count - g->distant.first, 1,
+                              g->followed.columns.items, g->followed.columns.count};
+    return (!excerpt.count && g->t->rules.is_scaled && max_slowdown < 0) ||
+           timeline_replay_excerpt(g->t, &excerpt, max_slowdown, &g->distant.replay, err);
 }
 
 static void describe_baseline(struct gate *g)
@@ -198,9 +193,9 @@ static void describe_baseline(struct gate *g)
 
 static bool judge_columns(struct gate *g, double max_slowdown, struct error *err)
 {
-    bool ok = follow_large_functions(g, max_slowdown, err);
+    bool ok = replay_distant_nights(g, max_slowdown, err);
     for (size_t i = FIRST_FUNCTION, next = 0; ok && i < g->recent.replay.series.width; i++) {
-        bool is_followed = next < g->followed.count && g->followed.items[next] == i;
+        bool is_followed = next < g->followed.columns.count && g->followed.columns.items[next] == i;
         ok = judge_column(g, i, is_followed ? FIRST_FUNCTION + next++ : THE_REST, err);
     }
     if (g->t->rules.is_scaled)
@@ -223,6 +218,6 @@ bool judge_last_night(struct timeline *t, double max_slowdown, struct judgement 
     timeline_free_replay(&g.recent.replay);
     timeline_free_replay(&g.distant.replay);
     explanation_free(&g.memo);
-    free(g.followed.items);
+    free(g.followed.columns.items);
     return ok;
 }

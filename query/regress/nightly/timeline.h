@@ -93,10 +93,18 @@ bool timeline_read(struct timeline *t, size_t first, size_t count, struct error 
 bool timeline_replay(struct timeline *t, size_t first, size_t count, double max_slowdown, struct replay *out,
                      struct error *err);
 
-/* Replays the nights from `first` on, but for some columns only: column FIRST_FUNCTION + i of the replay is
- * `columns[i]`. Of the nights that have not been read, it reads only those functions. */
-bool timeline_replay_some(struct timeline *t, size_t first, const size_t *columns, size_t count,
-                          double max_slowdown, struct replay *out, struct error *err);
+/* Some columns of some nights. Column FIRST_FUNCTION + i of its rows is `columns[i]`. */
+struct excerpt {
+    size_t first, nights, stride;
+    const size_t *columns;
+    size_t count;
+};
+
+/* Of a night that has not been read, it reads only those functions. Free `*out` even after a failure. */
+bool timeline_read_excerpt(struct timeline *t, const struct excerpt *excerpt, struct observation **out,
+                           struct error *err);
+bool timeline_replay_excerpt(struct timeline *t, const struct excerpt *excerpt, double max_slowdown,
+                             struct replay *out, struct error *err);
 
 /* For both kinds of replay. */
 void timeline_free_replay(struct replay *replay);

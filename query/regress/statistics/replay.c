@@ -174,7 +174,7 @@ static bool judge_night(struct replay *r, size_t night, struct observation usual
     r->spreads[night] = speed.spread;
     double runs = (double)(night < s->window ? night : s->window), total = usual.costs[WHOLE_RUN];
     struct noise noise = {
-        noise_threshold(s->width - FIRST_FUNCTION, &s->rules), speed.variance,
+        noise_threshold(s->width + s->unlisted - FIRST_FUNCTION, &s->rules), speed.variance,
         fmax(fmax(speed.spread, usual_spread(r, night)) / (1 + 1 / runs), noise_floor(&s->rules, runs - 1))};
     for (size_t i = 0; i < s->width; i++) {
         struct noise *own = &r->last[i].noise;

@@ -11,6 +11,7 @@ struct series {
     size_t count, width, window;
     struct rules rules;
     double max_slowdown; /* Unless negative, it decides on a scaled whole run in the place of the noise. */
+    size_t unlisted;     /* How many more functions the runs have. They too count as tests. */
 };
 
 /* A function's cost left its level. Levels are at the speed of the first night. */
