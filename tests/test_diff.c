@@ -116,6 +116,17 @@ static void repetitions_that_disagree_widen_the_margin(void **state)
     assert_int_equal(profdb(w, "diff", "1,3,5", "2,4,6", "--fail").status, 1);
 }
 
+static void a_common_divisor_is_a_period_unless_the_counts_are_merely_round(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "m;f 100\nm;g 200\nm;h 300\n", "--from", "folded");
+    import_as(w, "b", "m;f 400\nm;g 200\nm;h 300\n", "--from", "folded");
+    import_as(w, "c", "m;f 400000\nm;g 800000\nm;h 1200000\n", "--from", "folded");
+    import_as(w, "d", "m;f 1600000\nm;g 800000\nm;h 1200000\n", "--from", "folded");
+    assert_int_equal(profdb(w, "diff", "a", "b", "--fail").status, 1);
+    assert_contains(succeed(w, "diff", "c", "d", "--fail"), "too few samples");
+}
+
 static void a_short_report_keeps_the_rows_with_a_verdict(void **state)
 {
     struct world *w = *state;
@@ -146,6 +157,7 @@ int main(void)
         TEST(a_rename_or_inlining_only_moves_cost),
         TEST(a_move_does_not_hide_a_regression),
         TEST(repetitions_that_disagree_widen_the_margin),
+        TEST(a_common_divisor_is_a_period_unless_the_counts_are_merely_round),
         TEST(a_short_report_keeps_the_rows_with_a_verdict),
         TEST(the_shown_sql_gives_the_same_rows),
     };

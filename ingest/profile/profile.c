@@ -69,6 +69,12 @@ static double count_hits(const struct profile *p, const struct metric *m)
     return hits;
 }
 
+/* A small divisor of a handful of counts is more likely chance, or numbers written by hand, than a period. */
+static bool has_round_counts(const struct metric *m)
+{
+    return span_is(m->spec.name, "samples") && m->costs.count <= 12 && m->divisor && m->divisor <= 1000;
+}
+
 static void choose_period(const struct profile *p, struct metric *m)
 {
     if (m->spec.kind != METRIC_SAMPLED || m->spec.period.type != VALUE_NULL)
@@ -77,7 +83,7 @@ static void choose_period(const struct profile *p, struct metric *m)
     if (hits > 0 && total > 0 && (m->is_real || total / hits > (double)m->divisor))
         m->spec.period = value_real(total / hits);
     else if (!m->is_real)
-        m->spec.period = value_nonzero((int64_t)m->divisor);
+        m->spec.period = value_nonzero(has_round_counts(m) ? 1 : (int64_t)m->divisor);
 }
 
 static bool complete_metrics(struct profile *p, struct error *err)
