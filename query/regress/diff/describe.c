@@ -130,7 +130,9 @@ void diff_describe(const struct diff *d, struct table *table)
     describe_side(d, BASE, table);
     describe_side(d, NEW, table);
     if (d->filter_text)
-        table_add_header(table, "Both are after %s.", d->filter_text);
+        table_add_header(table, "Both are after %s. Percentages are of %s.", d->filter_text,
+                         d->request->measure.filters.normalize ? "what is left of the base"
+                                                               : "the whole base");
     if (d->doubt)
         table_add_header(table, "%s", d->doubt);
     if (!d->is_exact)

@@ -153,7 +153,10 @@ bool report_changes(struct query *q, const struct history_request *request, stru
     };
     table_add_columns(out, columns);
     ok = ok &&
-         table_fill(out, q, changes_sql, PARAMS({"limit", value_integer(request->limit)}), ALL_ROWS, err) &&
+         table_fill(out, q, changes_sql,
+                    PARAMS({"limit", value_integer(request->limit)},
+                           {"is_whole", value_integer(request->limit == ALL_ROWS)}),
+                    ALL_ROWS, err) &&
          conclude(q, &benchmarks, runs, out, err);
     free(benchmarks.all.items);
     return ok;

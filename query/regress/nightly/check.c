@@ -28,9 +28,9 @@ static void merge(struct tally *all, const struct tally *one)
 
 static struct figure age_in_words(int64_t seconds)
 {
-    return seconds >= 2 * 86400  ? figure_plural(seconds / 86400, "day")
-           : seconds >= 2 * 3600 ? figure_plural(seconds / 3600, "hour")
-                                 : figure_plural(seconds / 60, "minute");
+    return seconds / 86400 > 1  ? figure_plural(seconds / 86400, "day")
+           : seconds / 3600 > 1 ? figure_plural(seconds / 3600, "hour")
+                                : figure_plural(seconds / 60, "minute");
 }
 
 static bool check_age(struct check *c, const char *benchmark, bool *is_stale, struct error *err)
