@@ -144,8 +144,7 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
     import_as(w, "3", "events: Ir\nfn=main\n1 5\ncfn=a\ncalls=1 1\n1 7\nfn=a\n1 7\ncfn=a\ncalls=1 1\n1 2\n",
               "--benchmark", "graph");
     for (size_t i = 0; i < COUNT_OF(reports); i++)
-        if (command_named(reports[i][0]))
-            sweep_words(w, FAULT_MEMORY, reports[i]);
+        sweep_words(w, FAULT_MEMORY, reports[i]);
 }
 
 int main(void)

@@ -243,6 +243,7 @@ static void every_command_ends_on_a_tree_with_a_loop(void **state)
         {"function", "1", "a"},
         {"diff", "1", "1", "--by", "path"},
         {"flame", "1"},
+        {"check", "1"},
         {"export", "1", "--to", "folded"},
         {"export", "1", "--to", "pprof"},
         {"export", "1", "--to", "speedscope"},
