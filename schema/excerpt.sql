@@ -5,6 +5,7 @@ INSERT INTO metrics SELECT * FROM stored.metrics;
 INSERT INTO run_tags SELECT * FROM stored.run_tags WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO run_facts SELECT * FROM stored.run_facts WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO run_metrics SELECT * FROM stored.run_metrics WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO run_modules SELECT * FROM stored.run_modules WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO run_functions SELECT * FROM stored.run_functions WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO threads SELECT * FROM stored.threads WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO function_costs SELECT * FROM stored.function_costs WHERE run_id IN (SELECT id FROM runs);

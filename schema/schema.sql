@@ -76,7 +76,14 @@ CREATE TABLE paths ( -- Internal: names of files and modules.
   path TEXT NOT NULL UNIQUE
 );
 
-CREATE TABLE run_functions ( -- Internal: where a function was in a run, if not where it was first seen.
+CREATE TABLE run_modules ( -- Internal: where a module was in a run, if not where its functions were first seen.
+  run_id     INTEGER NOT NULL REFERENCES runs,
+  first_seen TEXT NOT NULL, -- as in functions.module
+  path       TEXT NOT NULL,
+  PRIMARY KEY (run_id, first_seen)
+) WITHOUT ROWID;
+
+CREATE TABLE run_functions ( -- Internal: where a function was in a run, if functions and run_modules do not tell.
   run_id      INTEGER NOT NULL REFERENCES runs,
   function_id INTEGER NOT NULL REFERENCES functions,
   file_id     INTEGER REFERENCES paths,
@@ -91,15 +98,17 @@ CREATE TABLE nodes ( -- One call tree, shared by all runs.
   function_id INTEGER NOT NULL REFERENCES functions, -- the function called
   level       INTEGER NOT NULL, -- 0 for a root
   outer_level INTEGER NOT NULL, -- the level of the nearest ancestor with the same function, else -1
-  first_edge  INTEGER NOT NULL  -- 0 if the same caller and callee are adjacent further up, else 1
+  first_edge  INTEGER NOT NULL, -- 0 if the same caller and callee are adjacent further up, else 1
+  call_line   INTEGER           -- internal: the caller's line as first seen, less the caller's definition line
 );
 CREATE INDEX nodes_by_parent ON nodes (parent_id, function_id);
 
 CREATE TABLE stacks ( -- Each distinct stack that was sampled.
   id      INTEGER PRIMARY KEY, -- shared by the runs that have this stack
   node_id INTEGER NOT NULL REFERENCES nodes, -- its leaf; the node's ancestors are the other frames
-  -- Internal: an item and a comma for each frame, leaf first; NULL if no frame has a line. An item is empty, or
-  -- the line less the function's definition line in that run, or LINE@PATH_ID for a line in another file.
+  -- Internal: an item for each frame, leaf first, with commas between; NULL if no frame has a line. An item is the
+  -- line less the function's definition line in that run, or LINE@PATH_ID for a line in another file, or '-' for
+  -- none. Where a caller's item would be the call_line of the node that it calls, it is empty; final commas go.
   lines   TEXT
 );
 CREATE INDEX stacks_by_node ON stacks (node_id);

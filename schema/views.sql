@@ -38,7 +38,7 @@ SELECT r.run_id, s.stack_id, n.level, f.name,
             WHEN moved.run_id IS NULL THEN f.file
             ELSE (SELECT path FROM paths WHERE paths.id = moved.file_id) END,
        CASE WHEN instr(frame.value, '@') THEN nullif(CAST(frame.value AS INTEGER), 0)
-            ELSE nullif(frame.value, '') + coalesce(iif(moved.run_id IS NULL, f.line, moved.line), 0) END,
+            ELSE nullif(frame.value, '-') + coalesce(iif(moved.run_id IS NULL, f.line, moved.line), 0) END,
        f.id, n.id
 FROM run_metrics r
 CROSS JOIN samples s ON (s.run_id, s.metric_id) = (r.run_id, r.metric_id)
@@ -47,11 +47,13 @@ CROSS JOIN stacks k ON k.id = s.stack_id AND NOT EXISTS ( -- Only the run's firs
   CROSS JOIN samples e ON (e.run_id, e.metric_id, e.stack_id) = (other.run_id, other.metric_id, k.id)
   WHERE other.run_id = s.run_id AND (e.metric_id, e.position) < (s.metric_id, s.position))
 CROSS JOIN json_each(( -- An object from each frame's node to its item of k.lines.
-  WITH RECURSIVE up(id, rest) AS (
-    SELECT k.node_id, coalesce(k.lines, '')
+  WITH RECURSIVE up(id, rest, usual) AS (
+    SELECT k.node_id, coalesce(k.lines, '-') || ',', NULL
     UNION ALL
-    SELECT parent_id, substr(rest, instr(rest, ',') + 1) FROM up JOIN nodes USING (id) WHERE parent_id < id)
-  SELECT '{' || group_concat('"' || id || '":"' || substr(rest, 1, instr(rest, ',') - 1) || '"') || '}'
+    SELECT parent_id, substr(rest, instr(rest, ',') + 1), iif(k.lines IS NULL, NULL, call_line)
+    FROM up JOIN nodes USING (id) WHERE parent_id < id)
+  SELECT '{' || group_concat('"' || id || '":"'
+                             || coalesce(nullif(substr(rest, 1, instr(rest, ',') - 1), ''), usual, '-') || '"') || '}'
   FROM up)) frame
 CROSS JOIN nodes n ON n.id = CAST(frame.key AS INTEGER)
 CROSS JOIN functions f ON f.id = n.function_id
@@ -75,7 +77,9 @@ CREATE VIEW flat_profile ( -- The cost of each function in each run and metric.
 ) AS
 SELECT r.run_id, m.name, m.unit, c.function_id, f.name, f.key,
        iif(moved.run_id IS NULL, f.file, (SELECT path FROM paths WHERE id = moved.file_id)),
-       iif(moved.run_id IS NULL, f.module, (SELECT path FROM paths WHERE id = moved.module_id)),
+       iif(moved.run_id IS NULL,
+           coalesce((SELECT path FROM run_modules WHERE (run_id, first_seen) = (r.run_id, f.module)), f.module),
+           (SELECT path FROM paths WHERE id = moved.module_id)),
        c.self * r.factor, c.total * r.factor, coalesce(c.total_min, c.total) * r.factor,
        CASE c.total_kind WHEN 0 THEN 'exact' WHEN 1 THEN 'range' WHEN 2 THEN 'estimate' ELSE 'none' END,
        iif(moved.run_id IS NULL, f.line, moved.line), c.calls

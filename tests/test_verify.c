@@ -40,7 +40,7 @@ static void each_kind_of_damage_is_reported(void **state)
         {"UPDATE nodes SET level = 7 WHERE level = 4", "not below a root"},
         {"UPDATE nodes SET outer_level = -1", "outer_level or first_edge"},
         {"UPDATE nodes SET first_edge = 1", "outer_level or first_edge"},
-        {"INSERT INTO nodes SELECT NULL, parent_id, function_id, 0, -1, 1 FROM nodes WHERE id = 1",
+        {"INSERT INTO nodes SELECT NULL, parent_id, function_id, 0, -1, 1, NULL FROM nodes WHERE id = 1",
          "two nodes"},
         {"UPDATE cnodes SET parent_id = id WHERE position = 2", "2|tree|a cnode does not follow its parent"},
         {"UPDATE run_metrics SET is_default = 0 WHERE run_id = 3",

@@ -149,7 +149,8 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
     bool ok = (w.metric_ids = writer_array(&w, p->metrics.count, sizeof(int64_t))) &&
               (w.path_ids = writer_array(&w, p->paths.strings.count + 1, sizeof(int64_t))) &&
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
-              write_functions(&w) && (detail == DETAIL_FUNCTIONS || (write_nodes(&w) && write_cnodes(&w))) &&
+              write_functions(&w) &&
+              (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w);
     for (size_t i = 0; ok && p->keeps_sources && i < p->sources.count; i++)
         ok = write_source(&w, &p->sources.items[i], (int64_t)i + 1);

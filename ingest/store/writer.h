@@ -5,6 +5,8 @@
 #include "ingest/store/batch.h"
 #include "ingest/store/store.h"
 
+#define NO_LINE INT64_MIN
+
 enum { PREFETCH_DISTANCE = 16 }; /* in rows */
 
 struct writer {
@@ -17,6 +19,7 @@ struct writer {
     /* The warehouse's id for each handle; 0 for what is not stored. */
     int64_t *metric_ids, *function_ids, *path_ids, *label_ids, *node_ids, *stack_ids;
     int64_t first_new_node;
+    int64_t *call_lines; /* by node, as the warehouse has them; NULL if no stack has lines */
     struct batch batch;
 };
 
@@ -38,6 +41,9 @@ bool write_functions(struct writer *w);
 bool write_label_sets(struct writer *w);
 bool write_nodes(struct writer *w);
 bool write_stacks(struct writer *w);
+
+/* Proposes a call line for each node: that of the first stack through it. It comes before write_nodes. */
+bool find_call_lines(struct writer *w);
 
 /* The run's samples and roll-ups. */
 bool write_costs(struct writer *w);

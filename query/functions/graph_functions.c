@@ -136,13 +136,19 @@ static struct span stack_item(sqlite3_value *lines, int64_t above)
     return above < 0 ? item : span_of("");
 }
 
-/* stack_line(lines, above, definition): that frame's line, given where its function is defined; or NULL. */
+/* stack_line(lines, above, usual, definition): that frame's line or NULL, given the call_line of the node
+ * that it calls and where its function is defined. */
 static void stack_line(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
+    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
+        return;
     struct span digits = stack_item(arguments[0], sqlite3_value_int64(arguments[1])), path;
-    int64_t start = span_split(digits, "@", &digits, &path) ? 0 : sqlite3_value_int64(arguments[2]), line;
-    if (span_integer(digits, &line) && !__builtin_add_overflow(line, start, &line))
+    int64_t start = span_split(digits, "@", &digits, &path) ? 0 : sqlite3_value_int64(arguments[3]);
+    int64_t line = sqlite3_value_int64(arguments[2]);
+    bool is_known =
+        digits.size ? span_integer(digits, &line) : sqlite3_value_type(arguments[2]) != SQLITE_NULL;
+    if (is_known && !__builtin_add_overflow(line, start, &line))
         sql_result(context, value_nonzero(line));
 }
 
@@ -162,7 +168,7 @@ int add_graph_functions(sqlite3 *db)
     static const struct sql_function functions[] = {
         {"graph_cycles", 2, NULL, cycles_step, cycles_finish},
         {"large_stacks", 4, NULL, stacks_step, stacks_finish},
-        {"stack_line", 3, stack_line},
+        {"stack_line", 4, stack_line},
         {"stack_path", 2, stack_path},
         {0},
     };

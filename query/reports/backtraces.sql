@@ -7,15 +7,16 @@ heaviest AS (
   FROM (SELECT stack_id, max(run_id) AS run_id, node_id AS id, sum(value) AS self FROM scope_samples
         WHERE stack_id <> 0 GROUP BY stack_id)
   ORDER BY rank LIMIT :limit),
-up(rank, ranks, run_id, stack_id, id, self, above, node_id) AS (
-  SELECT rank, ranks, run_id, stack_id, h.id, self, 0, node_id FROM heaviest h CROSS JOIN stacks k ON k.id = stack_id
+up(rank, ranks, run_id, stack_id, id, self, above, node_id, usual) AS (
+  SELECT rank, ranks, run_id, stack_id, h.id, self, 0, node_id, NULL FROM heaviest h CROSS JOIN stacks k ON k.id = stack_id
   UNION ALL
-  SELECT rank, ranks, run_id, stack_id, up.id, self, above + 1, parent_id FROM up CROSS JOIN nodes n ON n.id = node_id
+  SELECT rank, ranks, run_id, stack_id, up.id, self, above + 1, parent_id, call_line
+  FROM up CROSS JOIN nodes n ON n.id = node_id
   WHERE parent_id < n.id)
 SELECT rank, ranks, up.id, leaf.parent_id, stack_id, up.self, above, iif(leaf.function_id = 0, '<Other>', name) AS function,
        iif(leaf.function_id = 0, NULL,
            coalesce((SELECT path FROM paths WHERE id = stack_path(k.lines, above)), p.file)) AS file,
-       iif(leaf.function_id = 0, NULL, stack_line(k.lines, above, p.line)) AS line
+       iif(leaf.function_id = 0, NULL, stack_line(k.lines, above, usual, p.line)) AS line
 FROM up
 CROSS JOIN scope_tree leaf ON leaf.id = up.id
 CROSS JOIN stacks k ON k.id = stack_id

@@ -20,7 +20,9 @@ SELECT f.id AS function_id, f.name AS function, f.key,
        coalesce((SELECT path FROM run_functions JOIN paths ON paths.id = file_id
                  WHERE (run_id, function_id) = ((SELECT run_id FROM scope_runs WHERE is_latest), f.id)), f.file) AS file,
        coalesce((SELECT path FROM run_functions JOIN paths ON paths.id = module_id
-                 WHERE (run_id, function_id) = ((SELECT run_id FROM scope_runs WHERE is_latest), f.id)), f.module) AS module,
+                 WHERE (run_id, function_id) = ((SELECT run_id FROM scope_runs WHERE is_latest), f.id)),
+                (SELECT path FROM run_modules
+                 WHERE (run_id, first_seen) = ((SELECT run_id FROM scope_runs WHERE is_latest), f.module)), f.module) AS module,
        coalesce((SELECT line FROM run_functions
                  WHERE (run_id, function_id) = ((SELECT run_id FROM scope_runs WHERE is_latest), f.id)), f.line) AS line,
        f.file_name

@@ -98,10 +98,10 @@ static int64_t first_line(struct loader *loader, int64_t run, int64_t function)
 static uint32_t frame_site(struct loader *loader, int64_t run, struct loaded_frame frame)
 {
     struct span path_digits;
-    int64_t line = 0, path = 0;
+    int64_t line = frame.line.size ? 0 : frame.usual.integer, path = 0;
     if (span_split(frame.line, "@", &frame.line, &path_digits))
         span_integer(path_digits, &path);
-    if (span_integer(frame.line, &line) && !path)
+    if ((frame.line.size ? span_integer(frame.line, &line) : frame.usual.type == VALUE_INTEGER) && !path)
         line = (uint32_t)line + first_line(loader, run, frame.function);
     return loader_site(loader, frame.function, line, path);
 }
@@ -115,7 +115,7 @@ static struct known_node find_node(struct loader *loader, struct node_cache *cac
         return cache->nodes.items[place - 1];
     if (loader_find(loader, cache->find, id, 0)) {
         node = (struct known_node){sqlite3_column_int64(cache->find, 0), sqlite3_column_int64(cache->find, 1),
-                                   sqlite3_column_int(cache->find, 2)};
+                                   sqlite3_column_int(cache->find, 2), sql_column(cache->find, 3)};
         node.parent = node.parent < id ? node.parent : 0;
         loader_check(loader, array_add(&cache->nodes, node) &&
                                  map_put(&cache->places, (uint64_t)id, (uint32_t)cache->nodes.count));
@@ -126,14 +126,18 @@ static struct known_node find_node(struct loader *loader, struct node_cache *cac
 /* Gives each frame, leaf first, the line of the stored frame that it was. */
 static void place_lines(struct loader *loader, int64_t leaf, int64_t leaf_level, struct span lines)
 {
-    struct span item;
-    for (int64_t id = leaf; id && span_next(&lines, ',', &item);) {
+    struct value usual = value_null();
+    for (int64_t id = lines.size ? leaf : 0; id;) {
+        struct span item;
+        if (!span_next(&lines, ',', &item))
+            item = span_of("");
         struct known_node node = find_node(loader, &loader->stored, id);
         int64_t above = leaf_level - node.level;
         if (node.level >= 0 && above >= (int64_t)loader->frames.count)
             break;
         if (node.level >= 0 && above >= 0 && loader->frames.items[above].function == node.function)
-            loader->frames.items[above].line = item;
+            loader->frames.items[above] = (struct loaded_frame){node.function, item, usual};
+        usual = node.call_line;
         id = node.parent;
     }
 }
@@ -166,12 +170,12 @@ bool loader_start(struct loader *loader)
            prepare(loader, &loader->find_first_line, first_line_sql) &&
            prepare(loader, &loader->find_path, "SELECT path FROM paths WHERE id = :id") &&
            prepare(loader, &loader->rebuilt.find,
-                   "SELECT parent_id, function_id, level FROM scope_tree WHERE id = :id") &&
+                   "SELECT parent_id, function_id, level, NULL FROM scope_tree WHERE id = :id") &&
            prepare(loader, &loader->stored.find,
                    loader->scope.is_rebuilt
-                       ? "SELECT parent_id, function_id, coalesce(rebuilt_level(id), -1) FROM nodes WHERE id "
-                         "= :id"
-                       : "SELECT parent_id, function_id, level FROM nodes WHERE id = :id");
+                       ? "SELECT parent_id, function_id, coalesce(rebuilt_level(id), -1), call_line"
+                         " FROM nodes WHERE id = :id"
+                       : "SELECT parent_id, function_id, level, call_line FROM nodes WHERE id = :id");
 }
 
 static void forget_nodes(struct node_cache *cache)

@@ -6,6 +6,7 @@
 
 struct known_node {
     int64_t parent, function, level; /* The level is -1 if a filter removed the frame. */
+    struct value call_line;
 };
 
 /* Rows of a tree, each fetched when it is first needed. */
@@ -17,7 +18,8 @@ struct node_cache {
 
 struct loaded_frame {
     int64_t function;
-    struct span line; /* its item of stacks.lines */
+    struct span line;   /* its item of stacks.lines */
+    struct value usual; /* what an empty item stands for */
 };
 
 /* The first failure sets `err` and clears `ok`. From then on, the functions below give 0. */

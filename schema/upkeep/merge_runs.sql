@@ -18,6 +18,8 @@ SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), total, ki
        counts_calls, period, (SELECT ours FROM metric_ids WHERE theirs = stored_id), factor
 FROM run_ids r CROSS JOIN other.run_metrics ON run_id = r.theirs;
 
+INSERT INTO main.run_modules SELECT r.ours, first_seen, path FROM run_ids r CROSS JOIN other.run_modules ON run_id = r.theirs;
+
 INSERT INTO main.run_functions
 SELECT run_id, function_id, (SELECT id FROM main.paths WHERE path = file), (SELECT id FROM main.paths WHERE path = module), line
 FROM places ORDER BY 1, 2;

@@ -48,9 +48,11 @@ UPDATE function_ids SET ours = (SELECT m.id FROM other.functions o CROSS JOIN ma
 -- the relative lines of its stacks depend.
 INSERT INTO places
 SELECT p.run_id, m.id, p.file, p.module, p.line
-FROM (SELECT r.ours AS run_id, o.id,
+FROM (SELECT r.ours AS run_id, r.theirs, o.id,
              iif(moved.run_id IS NULL, o.file, (SELECT path FROM other.paths WHERE id = moved.file_id)) AS file,
-             iif(moved.run_id IS NULL, o.module, (SELECT path FROM other.paths WHERE id = moved.module_id)) AS module,
+             iif(moved.run_id IS NULL,
+                 coalesce((SELECT path FROM other.run_modules WHERE (run_id, first_seen) = (r.theirs, o.module)), o.module),
+                 (SELECT path FROM other.paths WHERE id = moved.module_id)) AS module,
              iif(moved.run_id IS NULL, o.line, moved.line) AS line
       FROM (SELECT run_id, function_id FROM other.function_costs WHERE run_id IN (SELECT theirs FROM run_ids)
             UNION
@@ -61,7 +63,8 @@ FROM (SELECT r.ours AS run_id, o.id,
       LEFT JOIN other.run_functions moved ON (moved.run_id, moved.function_id) = (used.run_id, o.id)) p
 CROSS JOIN function_ids f ON f.theirs = p.id
 CROSS JOIN main.functions m ON m.id = f.ours
-WHERE (p.file, p.module, p.line) IS NOT (m.file, m.module, m.line);
+LEFT JOIN other.run_modules renamed ON (renamed.run_id, renamed.first_seen) = (p.theirs, m.module)
+WHERE (p.file, p.module, p.line) IS NOT (m.file, coalesce(renamed.path, m.module), m.line);
 
 -- Paths match by their text.
 INSERT OR IGNORE INTO path_ids (theirs)
@@ -92,22 +95,30 @@ REPLACE INTO node_ids SELECT theirs, ours FROM down WHERE theirs NOT NULL;
 INSERT INTO first_new SELECT coalesce(max(id), 0) + 1 FROM main.nodes;
 REPLACE INTO node_ids
 SELECT theirs, (SELECT node_id - 1 FROM first_new) + row_number() OVER (ORDER BY theirs) FROM node_ids WHERE ours IS NULL;
-INSERT INTO main.nodes (id, parent_id, function_id, level, outer_level, first_edge)
+INSERT INTO main.nodes (id, parent_id, function_id, level, outer_level, first_edge, call_line)
 SELECT n.ours, (SELECT ours FROM node_ids WHERE theirs = o.parent_id), (SELECT ours FROM function_ids WHERE theirs = o.function_id),
-       o.level, o.outer_level, o.first_edge
+       o.level, o.outer_level, o.first_edge, o.call_line
 FROM node_ids n CROSS JOIN other.nodes o ON o.id = n.theirs
 WHERE n.ours >= (SELECT node_id FROM first_new);
 
--- Stacks match by node and lines, once the ids of paths in the lines are ours.
+-- Stacks match by node and lines, once each item of the lines is written for our nodes' call lines and our paths.
 UPDATE stack_ids SET (node_id, lines) = (
   SELECT (SELECT ours FROM node_ids WHERE node_ids.theirs = k.node_id),
-         iif(instr(k.lines, '@'),
-             (SELECT group_concat(iif(instr(value, '@'),
-                                      substr(value, 1, instr(value, '@'))
-                                        || (SELECT ours FROM path_ids WHERE path_ids.theirs = substr(value, instr(value, '@') + 1)),
-                                      value), ',')
-              FROM json_each('["' || replace(k.lines, ',', '","') || '"]')),
-             k.lines)
+         (WITH RECURSIVE up(id, rest, their_usual, our_usual) AS (
+            SELECT k.node_id, k.lines || ',', NULL, NULL WHERE k.lines NOT NULL
+            UNION ALL
+            SELECT o.parent_id, substr(rest, instr(rest, ',') + 1), coalesce(o.call_line, '-'), coalesce(m.call_line, '-')
+            FROM up CROSS JOIN other.nodes o ON o.id = up.id
+            CROSS JOIN node_ids n ON n.theirs = o.id CROSS JOIN main.nodes m ON m.id = n.ours
+            WHERE o.parent_id < o.id)
+          SELECT rtrim(group_concat(
+                   CASE WHEN item = our_usual THEN ''
+                        WHEN instr(item, '@') THEN substr(item, 1, instr(item, '@'))
+                          || (SELECT ours FROM path_ids WHERE path_ids.theirs = substr(item, instr(item, '@') + 1))
+                        ELSE item END, ','), ',')
+          FROM (SELECT coalesce(nullif(substr(rest, 1, instr(rest, ',') - 1), ''), their_usual || '') AS item,
+                       our_usual || '' AS our_usual
+                FROM up))
   FROM other.stacks k WHERE k.id = stack_ids.theirs);
 INSERT INTO main.stacks (node_id, lines)
 SELECT node_id, lines FROM stack_ids

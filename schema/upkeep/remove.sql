@@ -9,6 +9,7 @@ DELETE FROM node_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM samples WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM threads WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM run_functions WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM run_modules WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM run_metrics WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM run_facts WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:figures));

@@ -22,7 +22,7 @@ GROUP BY run_id;
 
 SELECT NULL, 'references', 'a stack''s lines do not fit its frames, or are in a file that is missing', count(*)
 FROM stacks k CROSS JOIN nodes n ON n.id = k.node_id
-WHERE CASE WHEN lines GLOB '*[^-0-9@,]*' OR length(lines) - length(replace(lines, ',', '')) <> n.level + 1 THEN 1
+WHERE CASE WHEN lines GLOB '*[^-0-9@,]*' OR length(lines) - length(replace(lines, ',', '')) > n.level THEN 1
            WHEN instr(lines, '@') THEN EXISTS (
              SELECT 1 FROM json_each('["' || replace(lines, ',', '","') || '"]')
              WHERE instr(value, '@') AND NOT EXISTS (SELECT 1 FROM paths WHERE paths.id = substr(value, instr(value, '@') + 1)))

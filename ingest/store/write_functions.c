@@ -1,0 +1,110 @@
+/* A run's functions, and where it has those that have moved since they were first seen. */
+#include "ingest/store/writer.h"
+
+#include "schema/names.h"
+
+static struct value path_value(const struct profile *p, uint32_t path)
+{
+    return path ? value_span(interner_get(&p->paths, path)) : value_null();
+}
+
+static void add_function(struct writer *w, const struct function *f, int64_t id, struct buffer *key)
+{
+    struct value file = path_value(w->profile, f->file);
+    key->size = 0;
+    name_key(key, f->name);
+    batch_add(&w->batch, value_integer(id), value_span(f->name), file, path_value(w->profile, f->module),
+              value_nonzero(f->line),
+              f->file ? value_span(span_base_name(value_as_span(file))) : value_null(),
+              span_equal(buffer_span(key), f->name) ? value_null() : value_span(buffer_span(key)),
+              value_integer(f->identity));
+}
+
+/* The first function of a module says where that module is in this run. */
+struct modules {
+    struct interner first_seen;
+    ARRAY(uint32_t) paths; /* by number in `first_seen` */
+    bool failed;
+};
+
+static bool is_with_module(struct modules *modules, struct span first_seen, uint32_t path)
+{
+    if (!first_seen.size)
+        return !path;
+    uint32_t number = interner_add(&modules->first_seen, first_seen);
+    if (!number || !array_extend(&modules->paths, (size_t)number + 1))
+        return modules->failed = true;
+    uint32_t *usual = &modules->paths.items[number];
+    *usual = *usual ? *usual : path;
+    return path && *usual == path;
+}
+
+/* Whether the row that `find` stands on has the function where this run has it. */
+static bool is_in_place(const struct profile *p, const struct function *f, sqlite3_stmt *find,
+                        struct modules *modules)
+{
+    return is_with_module(modules, value_as_span(sql_column(find, 2)), f->module) &&
+           span_equal(value_as_span(sql_column(find, 1)), interner_get(&p->paths, f->file)) &&
+           sqlite3_column_int64(find, 3) == f->line;
+}
+
+static bool write_modules(struct writer *w, const struct modules *modules)
+{
+    batch_start(&w->batch, w->db, "run_modules", w->err);
+    for (uint32_t i = 1; i < modules->paths.count; i++) {
+        struct span first_seen = interner_get(&modules->first_seen, i);
+        struct span path = interner_get(&w->profile->paths, modules->paths.items[i]);
+        if (path.size && !span_equal(path, first_seen))
+            batch_add(&w->batch, w->run, value_span(first_seen), value_span(path));
+    }
+    return batch_finish(&w->batch);
+}
+
+static bool write_moves(struct writer *w, const int64_t *moved_ids)
+{
+    const uint32_t *order = writer_order(w, moved_ids, w->profile->functions.count);
+    bool ok = order != NULL;
+    batch_start(&w->batch, w->db, "run_functions", w->err);
+    for (; ok && *order; order++) {
+        const struct function *f = &w->profile->functions.items[*order];
+        int64_t file, module;
+        if ((ok = writer_path(w, f->file, &file) && writer_path(w, f->module, &module)))
+            batch_add(&w->batch, w->run, value_integer(moved_ids[*order]), value_nonzero(file),
+                      value_nonzero(module), value_nonzero(f->line));
+    }
+    return batch_finish(&w->batch) && ok;
+}
+
+bool write_functions(struct writer *w)
+{
+    const struct profile *p = w->profile;
+    int64_t last = 0, *moved_ids = writer_array(w, p->functions.count, sizeof *moved_ids);
+    struct buffer key = {0};
+    struct modules modules = {0};
+    sqlite3_stmt *find = NULL;
+    bool ok = moved_ids && (w->function_ids = writer_array(w, p->functions.count, sizeof(int64_t))) &&
+              sql_integer(w->db, "SELECT max(id) FROM functions", NULL, &last, w->err) &&
+              (find = sql_prepare(w->db, "SELECT id, file, module, line FROM functions WHERE identity = ?",
+                                  NULL, w->err));
+    bool is_first = last == 0;
+    batch_start(&w->batch, w->db, "functions", w->err);
+    for (size_t i = 1; ok && !w->batch.failed && i < p->functions.count; i++) {
+        const struct function *f = &p->functions.items[i];
+        int64_t *id = &w->function_ids[i];
+        if (!f->is_used ||
+            !(is_first || (ok = writer_find(w, find, (struct value[]){value_integer(f->identity)}, 1, id))))
+            continue;
+        bool stays = *id ? is_in_place(p, f, find, &modules)
+                         : is_with_module(&modules, interner_get(&p->paths, f->module), f->module);
+        if (!*id)
+            add_function(w, f, *id = ++last, &key);
+        moved_ids[i] = stays ? 0 : *id;
+    }
+    sqlite3_finalize(find);
+    ok = batch_finish(&w->batch) && ok && (!(key.failed || modules.failed) || fail_memory(w->err)) &&
+         write_modules(w, &modules) && write_moves(w, moved_ids);
+    interner_free(&modules.first_seen);
+    free(modules.paths.items);
+    buffer_free(&key);
+    return ok;
+}

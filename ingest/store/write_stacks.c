@@ -1,0 +1,100 @@
+/* A run's stacks, and their lines in the form that schema.sql describes. */
+#include "ingest/store/writer.h"
+
+struct frame_line {
+    uint32_t line, path;
+    int64_t
+        offset; /* from the function's definition; NO_LINE if there is no line in the function's own file */
+};
+
+static struct frame_line next_frame(const struct profile *p, uint32_t node, struct span *lines)
+{
+    struct frame_line frame = {.line = stack_lines_next(lines), .offset = NO_LINE};
+    frame.path = stack_lines_next(lines);
+    if (frame.line && !frame.path)
+        frame.offset = frame.line - p->functions.items[p->tree.nodes.items[node].function].line;
+    return frame;
+}
+
+bool find_call_lines(struct writer *w)
+{
+    const struct profile *p = w->profile;
+    const struct call_node *nodes = p->tree.nodes.items;
+    if (!p->stack_lines.strings.count)
+        return true;
+    if (!(w->call_lines = writer_array(w, p->tree.nodes.count, sizeof *w->call_lines)))
+        return false;
+    for (size_t i = 0; i < p->tree.nodes.count; i++)
+        w->call_lines[i] = NO_LINE;
+    for (uint32_t i = 1; w->detail == DETAIL_ALL && i <= p->stack_lines.strings.count; i++) {
+        struct span rest = interner_get(&p->stack_lines, i);
+        uint32_t node = stack_lines_next(&rest);
+        next_frame(p, node, &rest);
+        for (; nodes[node].parent && w->call_lines[node] == NO_LINE; node = nodes[node].parent)
+            if ((w->call_lines[node] = next_frame(p, nodes[node].parent, &rest).offset) == NO_LINE)
+                break;
+    }
+    return true;
+}
+
+static bool lines_value(struct writer *w, const struct stack *stack, struct buffer *text, struct value *value)
+{
+    const struct profile *p = w->profile;
+    const struct call_node *nodes = p->tree.nodes.items;
+    *value = value_null();
+    if (!stack->lines)
+        return true;
+    struct span rest = interner_get(&p->stack_lines, stack->lines);
+    text->size = 0;
+    size_t commas = 0; /* They are held back, as those at the end are left out. */
+    for (uint32_t node = stack_lines_next(&rest), callee = 0; node;
+         callee = node, node = nodes[node].parent, commas++) {
+        struct frame_line frame = next_frame(p, node, &rest);
+        if (callee && !frame.path && frame.offset == w->call_lines[callee])
+            continue;
+        int64_t path;
+        if (!writer_path(w, frame.path, &path))
+            return false;
+        for (; commas; commas--)
+            buffer_add_char(text, ',');
+        if (path)
+            buffer_format(text, "%u@%lld", frame.line, (long long)path);
+        else if (frame.line)
+            buffer_add_integer(text, frame.offset);
+        else
+            buffer_add_char(text, '-');
+    }
+    *value = value_span(buffer_span(text));
+    return !text->failed || fail_memory(w->err);
+}
+
+bool write_stacks(struct writer *w)
+{
+    const struct profile *p = w->profile;
+    int64_t last = 0, *ids = w->stack_ids = writer_array(w, p->stacks.count, sizeof *ids);
+    /* At first each stack that is used has its node's id, by which the stacks are ordered. */
+    for (size_t i = 1; ids && i < p->samples.count; i++)
+        if (p->positions[i])
+            ids[p->samples.items[i].stack] = w->node_ids[p->stacks.items[p->samples.items[i].stack].node];
+    const uint32_t *order = ids ? writer_order(w, ids, p->stacks.count) : NULL;
+    struct buffer lines = {0};
+    sqlite3_stmt *find = NULL;
+    bool ok =
+        order && sql_integer(w->db, "SELECT max(id) FROM stacks", NULL, &last, w->err) &&
+        (find = sql_prepare(w->db, "SELECT id FROM stacks WHERE node_id = ? AND lines IS ?", NULL, w->err));
+    batch_start(&w->batch, w->db, "stacks", w->err);
+    for (; ok && !w->batch.failed && *order; order++) {
+        struct value key[2] = {value_integer(ids[*order])};
+        int64_t id = 0;
+        ok = lines_value(w, &p->stacks.items[*order], &lines, &key[1]) &&
+             (ids[*order] >= w->first_new_node || writer_find(w, find, key, 2, &id));
+        if (ok && !id) {
+            id = ++last;
+            batch_add(&w->batch, value_integer(id), key[0], key[1]);
+        }
+        ids[*order] = id;
+    }
+    sqlite3_finalize(find);
+    buffer_free(&lines);
+    return batch_finish(&w->batch) && ok;
+}
