@@ -16,7 +16,7 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('functions', 'functions_by_identity', '20000000000 1'),
   ('functions', 'functions_by_key', '20000000000 1'),
   ('paths', 'sqlite_autoindex_paths_1', '2000000000 1'),
-  ('run_modules', 'run_modules', '2000 2 1'),
+  ('run_modules', 'run_modules', '2000000000 2 1'),
   ('run_functions', 'run_functions', '500000000000 500 1'),
   ('nodes', 'nodes_by_parent', '1000000000000 2 1'),
   ('stacks', 'stacks_by_node', '500000000000 2'),
