@@ -232,6 +232,25 @@ static void max_nodes_keeps_the_costliest_and_the_edges_among_them(void **state)
     assert_int_equal(count_in(dot, " -> "), 1);
 }
 
+static void a_function_whose_callers_are_left_out_hangs_from_a_dotted_edge(void **state)
+{
+    struct world *w = *state;
+    const char *dot = succeed(w, "graph", file_of(w, "a.folded", "main;a;b;leaf 301\nmain;c;leaf 200\n"),
+                              "--max-nodes", "2");
+    assert_int_equal(count_in(dot, " -> "), 1);
+    assert_int_equal(count_in(dot, "[style=dotted]"), 1);
+}
+
+static void a_graphs_recursive_call_shows_its_count_and_no_cost(void **state)
+{
+    struct world *w = *state;
+    const char *path = file_of(w, "a.callgrind",
+                               "# callgrind format\nevents: Ir\nfn=main\n1 10\ncfn=f\ncalls=1 1\n1 90\n"
+                               "fn=f\n1 90\ncfn=f\ncalls=8 1\n1 360\n");
+    assert_contains(succeed(w, "graph", path), "label=\" 8\xc3\x97\"");
+    assert_lacks(succeed(w, "graph", path), "360");
+}
+
 static void a_compared_call_graph_has_what_is_new_and_gone(void **state)
 {
     struct world *w = *state;
@@ -280,6 +299,8 @@ int main(void)
         TEST(without_graphviz_the_error_says_what_to_do),
         TEST(a_cycle_is_a_box_with_its_one_cost),
         TEST(max_nodes_keeps_the_costliest_and_the_edges_among_them),
+        TEST(a_function_whose_callers_are_left_out_hangs_from_a_dotted_edge),
+        TEST(a_graphs_recursive_call_shows_its_count_and_no_cost),
         TEST(a_compared_call_graph_has_what_is_new_and_gone),
         TEST(the_report_opens_with_the_findings_and_marks_each_step),
     };

@@ -178,6 +178,10 @@ void dot_write(struct buffer *out, const struct drawn_graph *graph)
     add_nodes(&w);
     for (size_t i = 0; i < table_row_count(&graph->edges); i++)
         add_edge(&w, table_row(&graph->edges, i));
+    for (size_t i = 0; i < table_row_count(&graph->bridges); i++)
+        buffer_format(out, "  n%lld -> n%lld [style=dotted];\n",
+                      (long long)table_row(&graph->bridges, i)[0].integer,
+                      (long long)table_row(&graph->bridges, i)[1].integer);
     buffer_add_text(out, "}\n");
     out->failed |= w.room.failed;
     buffer_free(&w.room);

@@ -112,7 +112,8 @@ class FlameCanvas {
   // The name, and ever shorter forms of it: without arguments, then without each directory and qualifier in turn.
   formsOf(name) {
     const bare = name.replace(/(?<=[\w>]) ?\([^()]*\)( const)?$/, '').replace(/(?<=\w)<.*>/, '<…>');
-    const ends = [...bare.matchAll(/(\/|\.|::)(?=[^\d]{2})/g)].map((match) => bare.slice(match.index + match[0].length));
+    const ends = [...bare.matchAll(/\/|\.|::/g)].map((match) => bare.slice(match.index + match[0].length))
+      .filter((end) => !/^([a-z]*\d[\d.]*|.?.?)$/.test(end)); // "func2" and "py" alone say nothing.
     return [name, bare, ...ends].map((text) => ({ text, width: this.measure(text) }));
   }
 

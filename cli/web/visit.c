@@ -141,7 +141,7 @@ static void explain(struct visit *visit, struct error *err)
 {
     if (is_late(visit)) {
         visit->status = HTTP_UNAVAILABLE;
-        (void)fail(err, "ask for less, or use the command line, which sets no limit",
+        (void)fail(err, "narrow it to one benchmark or run, or use the command line, which sets no limit",
                    "this page took longer than the limit of %d s", PAGE_SECONDS);
     }
     if (strcmp(visit->address.format, "html") != 0) {

@@ -23,8 +23,11 @@ static const char nodes_sql[] = {
 static const char edges_sql[] = {
 #include "query/pictures/graph_edges.sql.inc"
 };
+static const char bridges_sql[] = {
+#include "query/pictures/graph_bridges.sql.inc"
+};
 
-enum { EDGES_PER_NODE = 2, EDGES_ALWAYS = 60 };
+enum { SPARE_EDGES = 20 }; /* beyond three for every two nodes */
 
 static bool keep_side(struct drawn_graph *graph, struct query *q, const struct picture_spec *spec,
                       enum side side, struct error *err)
@@ -34,9 +37,10 @@ static bool keep_side(struct drawn_graph *graph, struct query *q, const struct p
         return false;
     double weight = graph->sides.weight[side];
     const struct param *params = PARAMS({"is_base", value_integer(side == SIDE_BASE)},
+                                        {"is_graph", value_integer(scope.is_graph && !scope.is_rebuilt)},
                                         {"weight", weight == 1 ? value_integer(1) : value_real(weight)});
-    return query_run(q, side_sql, params, err) &&
-           (side == SIDE_BASE || (scope_use_cycles(&scope, err) && query_run(q, cycles_sql, params, err)));
+    return query_run(q, side_sql, params, err) && scope_use_cycles(&scope, err) &&
+           query_run(q, cycles_sql, params, err);
 }
 
 static void say_what_is_left_out(struct drawn_graph *graph)
@@ -47,6 +51,8 @@ static void say_what_is_left_out(struct drawn_graph *graph)
     if (drawn < choices)
         table_add_header(&graph->sides.about, "It shows the costliest %s of %s.",
                          figure_count(value_integer(drawn)).text, figure_plural(choices, "function").text);
+    if (table_row_count(&graph->bridges))
+        table_add_header(&graph->sides.about, "A dotted edge passes through functions that are left out.");
     if (graph->edges.omitted)
         table_add_header(&graph->sides.about, "It leaves out the lightest %s among them.",
                          figure_plural(graph->edges.omitted, "edge").text);
@@ -55,17 +61,19 @@ static void say_what_is_left_out(struct drawn_graph *graph)
 bool drawn_graph_make(struct query *q, const struct picture_spec *spec, int64_t most_nodes,
                       struct drawn_graph *out, struct error *err)
 {
-    int64_t most_edges = most_nodes > INT32_MAX ? ALL_ROWS : EDGES_ALWAYS + most_nodes * EDGES_PER_NODE;
+    int64_t most_edges = most_nodes > INT32_MAX ? ALL_ROWS : SPARE_EDGES + most_nodes * 3 / 2;
     bool ok = query_run(q, start_sql, NULL, err) && keep_side(out, q, spec, SIDE_NEW, err) &&
               (!out->sides.has_base ||
                (keep_side(out, q, spec, SIDE_BASE, err) && query_run(q, match_sql, NULL, err))) &&
               query_run(q, choose_sql, PARAMS({"most", value_integer(most_nodes)}), err) &&
               table_fill(&out->nodes, q, nodes_sql, NULL, ALL_ROWS, err) && table_load(&out->nodes, err) &&
-              table_fill(&out->edges, q, edges_sql, NULL, most_edges, err) && table_load(&out->edges, err);
+              table_fill(&out->edges, q, edges_sql, NULL, most_edges, err) && table_load(&out->edges, err) &&
+              table_fill(&out->bridges, q, bridges_sql, NULL, ALL_ROWS, err) &&
+              table_load(&out->bridges, err);
     if (ok)
         say_what_is_left_out(out);
     return ok && table_check(&out->nodes, err) && table_check(&out->edges, err) &&
-           table_check(&out->sides.about, err);
+           table_check(&out->bridges, err) && table_check(&out->sides.about, err);
 }
 
 void drawn_graph_free(struct drawn_graph *graph)
@@ -73,4 +81,5 @@ void drawn_graph_free(struct drawn_graph *graph)
     table_free(&graph->sides.about);
     table_free(&graph->nodes);
     table_free(&graph->edges);
+    table_free(&graph->bridges);
 }

@@ -11,6 +11,8 @@ struct drawn_graph {
      * cycle cycle_size cycle_total cycle_total_kind; a cycle's members are together */
     struct table nodes;
     struct table edges; /* caller callee calls cost base_cost */
+    struct table
+        bridges; /* caller callee, for a node that is called only through functions that are left out */
 };
 
 /* drawn_graph_free may follow a failure. */

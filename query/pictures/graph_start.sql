@@ -8,4 +8,5 @@ CREATE TEMP TABLE graph_functions (
   self, total, total_min, total_kind, calls, cycle, cycle_total, cycle_total_kind,
   PRIMARY KEY (is_base, function_id)) WITHOUT ROWID;
 
-CREATE TEMP TABLE graph_calls (is_base INTEGER, caller_id INTEGER, callee_id INTEGER, calls, cost);
+CREATE TEMP TABLE graph_calls (is_base INTEGER, caller_id INTEGER, callee_id INTEGER, calls, cost,
+                               PRIMARY KEY (is_base, callee_id, caller_id)) WITHOUT ROWID;
