@@ -115,9 +115,8 @@ static const struct kind *kind_named(struct span name)
 
 static void skip_past_last(struct completion *c, const char *separator)
 {
-    struct span before, after;
-    if (span_split_last(span_of(c->typed), separator, &before, &after) && before.size)
-        c->typed += before.size + strlen(separator);
+    for (const char *found; *c->typed && (found = strstr(c->typed + 1, separator));)
+        c->typed = found + strlen(separator);
 }
 
 static void offer_values(struct completion *c, struct span name)

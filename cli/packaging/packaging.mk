@@ -38,7 +38,7 @@ dist:
 
 deb: $(BUILD)/profdb
 	rm -rf $(BUILD)/deb
-	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/profdb PREFIX=/usr \
+	@MAKEFLAGS= $(MAKE) --no-print-directory install BUILD=$(BUILD) DESTDIR=$(BUILD)/deb/debian/profdb PREFIX=/usr \
 		ZSHDIR=/usr/share/zsh/vendor-completions
 	sh cli/packaging/build-deb.sh $(BUILD)/deb $(VERSION)
 
