@@ -129,8 +129,8 @@ static void add_cell(struct writing *w, const struct shown_column *shown, size_t
 static bool find_unshown(struct writing *w)
 {
     const struct table *table = w->view.table;
-    size_t count = table_row_count(table), *open = calloc(count, sizeof *open);
-    bool ok = open && (w->unshown = calloc(count, sizeof *w->unshown));
+    size_t count = table_row_count(table), *open = calloc(count + 1, sizeof *open);
+    bool ok = open && (w->unshown = calloc(count + 1, sizeof *w->unshown));
     for (size_t row = 0; ok && row < count; row++) {
         size_t depth = view_depth(&w->view, row);
         double total = value_as_real(table_cell(table, table_row(table, row), "total"));

@@ -210,6 +210,18 @@ static void add_flame_link(struct visit *visit)
     add_anchor(&visit->content, &url, "", "As a flame graph");
 }
 
+/* The fields that the form has no control for. A node's id is dropped, since a filter changes it. */
+static void add_hidden_fields(struct visit *visit, bool has_metrics)
+{
+    for (size_t i = 0; i < visit->address.fields.count; i++) {
+        const struct field *field = &visit->address.fields.items[i];
+        if (!span_is_among(span_of(field->name), "base new by invert hot root") &&
+            !(has_metrics && strcmp(field->name, "metric") == 0))
+            markup(&visit->content, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", field->name,
+                   field->value);
+    }
+}
+
 bool visit_add_controls(struct visit *visit, struct error *err)
 {
     const struct address *address = &visit->address;
@@ -217,11 +229,7 @@ bool visit_add_controls(struct visit *visit, struct error *err)
     bool has_metrics = option_of(visit, "metric") && visit->subject.benchmark;
     bool has_focus = option_of(visit, "focus") && visit->subject.run_name;
     markup(out, "<form class=\"controls\" action=\"/%s\">", address->route);
-    for (const struct field *field = address->fields.items;
-         field && field < address->fields.items + address->fields.count; field++)
-        if (!span_is_among(span_of(field->name), "base new by invert hot root") &&
-            !(has_metrics && strcmp(field->name, "metric") == 0))
-            markup(out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", field->name, field->value);
+    add_hidden_fields(visit, has_metrics);
     if (is_on(visit, "diff flame"))
         add_input(visit, "base", "Base", "a run's id or name", true);
     if (is_on(visit, "diff"))
