@@ -312,6 +312,9 @@ bool timeline_read_excerpt(struct timeline *t, const struct excerpt *e, struct o
             copy_selected(&s, night, &rows[i]);
         else
             ok = ok && read_selected(t, &s, night, &rows[i], err);
+        /* Reading into the pages of earlier nights is quicker than taking fresh memory for each. */
+        if (i % 8 == 0 && !night->run.costs)
+            sqlite3_db_release_memory(t->q->db);
         rows[i].is_accepted = night->run.is_accepted;
         set_the_rest(rows[i].costs, width);
     }
