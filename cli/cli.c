@@ -7,7 +7,7 @@
 const struct renderer *cli_renderer(struct call *call)
 {
     const struct renderer *renderer = renderer_named(output_format(call, "text|csv|tsv|json|markdown|html"));
-    call->is_for_people = renderer->is_for_people;
+    call->is_for_people = renderer->is_for_people && !call_flag(call, "show-sql");
     return renderer;
 }
 

@@ -1,6 +1,7 @@
 #include "query/query.h"
 
 #include "query/functions/functions.h"
+#include "schema/script.h"
 #include "schema/support/array.h"
 
 bool query_add_functions(sqlite3 *db, struct error *err)
@@ -23,6 +24,6 @@ sqlite3_stmt *query_prepare(struct query *q, const char *sql, const struct param
 {
     sqlite3_stmt *statement = sql_prepare(q->db, sql, params, err);
     if (statement)
-        sql_note(statement, q->script);
+        script_add(q->script, statement, params);
     return statement;
 }

@@ -222,7 +222,7 @@ static bool run_statement(struct user_sql *user, sqlite3_stmt *statement, int64_
     }
     bool stays_pending = user->streams && limit == ALL_ROWS && !user->most_rows &&
                          sqlite3_stmt_readonly(statement) && !*sql_skip_blanks(user->statement_end);
-    return table_take(out, statement, ALL_ROWS, err) && (stays_pending || fetch_rows(user, limit, out, err));
+    return table_take(out, statement, err) && (stays_pending || fetch_rows(user, limit, out, err));
 }
 
 bool user_sql_run(struct user_sql *user, const char *text, int64_t limit, struct table *out,

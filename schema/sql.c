@@ -1,5 +1,7 @@
 #include "schema/sql.h"
 
+#include "schema/script.h"
+
 static const char *remedy(sqlite3 *db)
 {
     if (sqlite3_extended_errcode(db) == SQLITE_READONLY_ROLLBACK)
@@ -135,18 +137,6 @@ void sql_result(sqlite3_context *context, struct value value)
         sqlite3_result_null(context);
 }
 
-void sql_note(sqlite3_stmt *statement, struct buffer *script)
-{
-    if (!script)
-        return;
-    char *expanded = sqlite3_expanded_sql(statement);
-    struct span text = span_trim(span_of(expanded));
-    script->failed |= !expanded;
-    buffer_add(script, text);
-    buffer_add_text(script, span_ends(text, ";") ? "\n\n" : ";\n\n");
-    sqlite3_free(expanded);
-}
-
 bool sql_run_noted(sqlite3 *db, const char *sql, const struct param *params, struct buffer *script,
                    struct error *err)
 {
@@ -158,7 +148,7 @@ bool sql_run_noted(sqlite3 *db, const char *sql, const struct param *params, str
         if (!statement)
             continue;
         if ((ok = sql_bind(statement, params, err)))
-            sql_note(statement, script);
+            script_add(script, statement, params);
         while (sql_next(statement, &ok, err))
             continue;
         sqlite3_finalize(statement);

@@ -46,9 +46,6 @@ static inline bool sql_run(sqlite3 *db, const char *sql, const struct param *par
     return sql_run_noted(db, sql, params, NULL, err);
 }
 
-/* Adds a bound statement to a script, which may be NULL. */
-void sql_note(sqlite3_stmt *statement, struct buffer *script);
-
 /* The first `count` columns of the first row, or NULLs if there is no row. Texts are copied into the arena,
  * which may be NULL if there are none. */
 bool sql_row(sqlite3 *db, const char *sql, const struct param *params, struct arena *arena, struct value *out,

@@ -132,6 +132,18 @@ static void the_sql_that_is_shown_gives_the_same_rows(void **state)
     }
 }
 
+static void a_script_has_exactly_the_columns_and_digits_of_its_report(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "f (it's.py:1);g (b.py:2) 0.1\nf (it's.py:1) 0.2\n", "--name=a");
+    assert_string_equal(succeed(w, "sql",
+                                succeed(w, "top", "a", "--by=file", "--select=f@it's.py", "--show-sql"),
+                                "--format=csv"),
+                        succeed(w, "top", "a", "--by=file", "--select=f@it's.py", "--format=csv"));
+    assert_contains(succeed(w, "top", "a", "--min-value=0.30000000000000004", "--show-sql"),
+                    "0.30000000000000004");
+}
+
 /* A filter that is quadratic in the depth would take hours here. */
 static void every_filter_copes_with_a_stack_of_50000_frames(void **state)
 {
@@ -167,6 +179,7 @@ int main(void)
         TEST(a_filter_that_a_profile_cannot_serve_is_refused_with_the_reason),
         TEST(a_bad_value_names_its_option),
         TEST(the_sql_that_is_shown_gives_the_same_rows),
+        TEST(a_script_has_exactly_the_columns_and_digits_of_its_report),
         TEST(every_filter_copes_with_a_stack_of_50000_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,7 +74,7 @@ static bool run_statements(struct shell *shell, const char *text, struct error *
 static bool list_tables(struct shell *shell, struct error *err)
 {
     struct table table = {0};
-    bool ok = table_take(&table, sql_prepare(shell->user.db, tables_sql, NULL, err), ALL_ROWS, err) &&
+    bool ok = table_take(&table, sql_prepare(shell->user.db, tables_sql, NULL, err), err) &&
               show(shell, &table, err);
     table_free(&table);
     return ok;

@@ -32,10 +32,8 @@ static bool list_backtraces(struct scope *scope, const struct stacks_request *re
     table_add_columns(out, request->is_for_people ? frames : rows);
     return use_places(scope, err) && query_run(q, backtraces_sql, params, err) &&
            sql_integer(q->db, "SELECT max(ranks) - max(rank) FROM backtraces", NULL, &out->omitted, err) &&
-           table_take(out,
-                      query_prepare(q, request->is_for_people ? backtrace_frames_sql : backtrace_rows_sql,
-                                    params, err),
-                      ALL_ROWS, err);
+           table_stream(out, q, request->is_for_people ? backtrace_frames_sql : backtrace_rows_sql, params,
+                        err);
 }
 
 bool report_stacks(struct scope *scope, const struct stacks_request *request, struct table *out,
@@ -58,5 +56,5 @@ bool report_stacks(struct scope *scope, const struct stacks_request *request, st
     return (request->limit == ALL_ROWS ||
             sql_integer(scope->q->db, "SELECT max(count(*) - :limit, 0) FROM scope_tree WHERE self <> 0",
                         params, &out->omitted, err)) &&
-           table_take(out, query_prepare(scope->q, stacks_sql, params, err), ALL_ROWS, err);
+           table_stream(out, scope->q, stacks_sql, params, err);
 }

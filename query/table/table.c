@@ -1,5 +1,7 @@
 #include "query/table/table.h"
 
+#include "schema/script.h"
+
 static struct value keep(struct table *table, struct value value)
 {
     if (value.type < VALUE_TEXT || (value.text = arena_copy(&table->arena, value_as_span(value))))
@@ -175,16 +177,41 @@ bool table_load(struct table *table, struct error *err)
     return load(table, ALL_ROWS, err);
 }
 
-bool table_take(struct table *table, sqlite3_stmt *statement, int64_t limit, struct error *err)
+bool table_take(struct table *table, sqlite3_stmt *statement, struct error *err)
 {
     table->pending = statement;
-    return statement && match_columns(table, err) && (limit == ALL_ROWS || load(table, limit, err));
+    return statement && match_columns(table, err);
+}
+
+/* The statement may have further columns, so the script picks the table's. */
+static void note_query(const struct table *table, const struct param *params, struct buffer *script)
+{
+    const char *separator = "SELECT ";
+    for (size_t i = 0; i < table->columns.count; i++) {
+        if (table->columns.items[i].flags & PEOPLE_ONLY)
+            continue;
+        buffer_format(script, "%s%s\"%s\"", separator, table->sources[i] < 0 ? "NULL AS " : "",
+                      table->columns.items[i].name);
+        separator = ", ";
+    }
+    buffer_add_text(script, " FROM (\n");
+    script_add_text(script, table->pending, params);
+    buffer_add_text(script, "\n);\n\n");
+}
+
+bool table_stream(struct table *table, struct query *q, const char *sql, const struct param *params,
+                  struct error *err)
+{
+    bool ok = table_take(table, sql_prepare(q->db, sql, params, err), err);
+    if (ok && q->script)
+        note_query(table, params, q->script);
+    return ok;
 }
 
 bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
                 int64_t limit, struct error *err)
 {
-    return table_take(table, query_prepare(q, sql, params, err), limit, err) && table_load(table, err);
+    return table_stream(table, q, sql, params, err) && load(table, limit, err);
 }
 
 const struct value *table_next(struct table *table, size_t *at, bool *ok, struct error *err)

@@ -92,9 +92,12 @@ struct table *table_add_section(struct table *table, const char *key, const char
 bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
                 int64_t limit, struct error *err);
 
-/* The same for a statement, which the table takes over; it may be NULL after a failure. With ALL_ROWS, the
- * rows stay pending, so that a renderer can write any number of them in little memory. */
-bool table_take(struct table *table, sqlite3_stmt *statement, int64_t limit, struct error *err);
+/* The same for all the rows, which stay pending, so that a renderer can write any number in little memory. */
+bool table_stream(struct table *table, struct query *q, const char *sql, const struct param *params,
+                  struct error *err);
+
+/* The same for a statement, which the table takes over. It may be NULL, after a failure. */
+bool table_take(struct table *table, sqlite3_stmt *statement, struct error *err);
 
 /* Fetches any pending rows. */
 bool table_load(struct table *table, struct error *err);

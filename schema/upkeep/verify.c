@@ -1,5 +1,6 @@
 #include "schema/upkeep/verify.h"
 
+#include "schema/script.h"
 static const char file_sql[] = {
 #include "schema/upkeep/verify_file.sql.inc"
 };
@@ -33,7 +34,7 @@ static bool run_checks(struct verification *v, const char *sql, const struct par
         if (!rows)
             continue;
         if ((ok = sql_bind(rows, params, err)))
-            sql_note(rows, v->script);
+            script_add(v->script, rows, params);
         while (sql_next(rows, &ok, err))
             ok = verification_add(
                 v,

@@ -13,6 +13,6 @@ FROM (SELECT function_id, coalesce(iif(:by = 'file', file, module), iif(:names_u
 INSERT INTO groups SELECT group_id, name, sum(self), NULL, sum(calls) FROM members GROUP BY group_id;
 
 CREATE TEMP VIEW scope_groups AS
-SELECT coalesce(name, '') AS id, name, NULL AS file, NULL AS module, NULL AS line, self, total, total AS total_min,
+SELECT coalesce(name, '') AS id, name, name AS file, name AS module, NULL AS line, self, total, total AS total_min,
        iif(total IS NULL, 'none', 'exact') AS total_kind, calls, NULL AS cycle
 FROM groups;

@@ -73,14 +73,14 @@ static const struct grouping *grouping_of(const struct top_request *request)
           {"file", COLUMN_FILE, UNLESS_EMPTY},
           {"module", COLUMN_FILE, DATA_ONLY},
           {"line", COLUMN_ID, DATA_ONLY}}},
-        {"file", "Files", by_place, {{"group", COLUMN_FILE}}},
-        {"module", "Modules", by_place, {{"group", COLUMN_FILE}}},
+        {"file", "Files", by_place, {{"file", COLUMN_FILE}}},
+        {"module", "Modules", by_place, {{"module", COLUMN_FILE}}},
         {"line",
          "Lines",
          by_line,
          {{"file", COLUMN_FILE, UNLESS_EMPTY}, {"line", COLUMN_ID}, {"function", COLUMN_FUNCTION}}},
-        {"thread", "Threads", by_thread, {{"group", COLUMN_TEXT}}},
-        {"rank", "Ranks", by_thread, {{"group", COLUMN_ID}}},
+        {"thread", "Threads", by_thread, {{"thread", COLUMN_TEXT}}},
+        {"rank", "Ranks", by_thread, {{"rank", COLUMN_ID}}},
     };
     size_t i = COUNT_OF(groupings) - 1;
     while (i > 0 && strcmp(groupings[i].name, request->by) != 0)
@@ -107,11 +107,4 @@ const char *groups_title(const struct top_request *request)
 const struct column *groups_columns(const struct top_request *request)
 {
     return grouping_of(request)->columns;
-}
-
-void groups_name_column(const struct top_request *request, struct table *table)
-{
-    struct column *column = table_column(table, "group");
-    if (column)
-        column->name = grouping_of(request)->name;
 }

@@ -11,10 +11,8 @@ bool groups_define(struct scope *scope, const struct top_request *request, struc
 /* Whether the groups are threads or ranks, which have a cost but no total apart from it. */
 bool groups_are_threads(const struct top_request *request);
 
-/* The report's title, and the columns that name a group. The statement's column `group` is called "group"
- * until groups_name_column gives it the grouping's name. */
+/* The report's title, and the columns that name a group. */
 const char *groups_title(const struct top_request *request);
 const struct column *groups_columns(const struct top_request *request);
-void groups_name_column(const struct top_request *request, struct table *table);
 
 #endif

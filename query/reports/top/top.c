@@ -178,8 +178,8 @@ static bool put_side_by_side(const struct ranking *r, const struct table *rows, 
     int64_t rank = 0;
     for (size_t i = 0; i < table_row_count(rows); i++) {
         const struct value *row = table_row(rows, i);
-        if (rank != table_cell(rows, row, "rank").integer) {
-            rank = table_cell(rows, row, "rank").integer;
+        if (rank != table_cell(rows, row, "position").integer) {
+            rank = table_cell(rows, row, "position").integer;
             for (size_t column = r->metrics.count * CELLS; column < out->columns.count; column++)
                 blank[column] = table_cell(rows, row, out->columns.items[column].name);
             table_add_row(out, blank);
@@ -201,9 +201,9 @@ static bool rank_several(struct ranking *r, struct table *out, struct error *err
 {
     static const struct column own[] = {{"metric", COLUMN_TEXT}, {"unit", COLUMN_TEXT}, {0}};
     static const struct column shares[] = {
-        {"self_share", COLUMN_SHARE},      {"total_share", COLUMN_SHARE},
-        {"rank", COLUMN_ID, PEOPLE_ONLY},  {"place", COLUMN_ID, PEOPLE_ONLY},
-        {"ranks", COLUMN_ID, PEOPLE_ONLY}, {0}};
+        {"self_share", COLUMN_SHARE},          {"total_share", COLUMN_SHARE},
+        {"position", COLUMN_ID, PEOPLE_ONLY},  {"place", COLUMN_ID, PEOPLE_ONLY},
+        {"positions", COLUMN_ID, PEOPLE_ONLY}, {0}};
     struct table for_people = {0}, *rows = r->request->is_for_people ? &for_people : out;
     table_add_columns(rows, groups_columns(r->request));
     table_add_columns(rows, own);
@@ -211,7 +211,7 @@ static bool rank_several(struct ranking *r, struct table *out, struct error *err
     table_add_columns(rows, shares);
     bool ok =
         collect_metrics(r, err) && table_fill(rows, r->q, several_sql, RANKING_PARAMS(r), ALL_ROWS, err);
-    r->count = ok && table_row_count(rows) ? table_cell(rows, table_row(rows, 0), "ranks").integer : 0;
+    r->count = ok && table_row_count(rows) ? table_cell(rows, table_row(rows, 0), "positions").integer : 0;
     ok = ok && (rows == out || put_side_by_side(r, rows, out, err));
     table_free(&for_people);
     return ok;
@@ -231,7 +231,6 @@ bool report_top(struct query *q, const struct top_request *request, struct table
     int64_t in_range =
         (r.count < request->last_rank ? r.count : request->last_rank) - request->first_rank + 1;
     out->omitted = in_range > request->limit ? in_range - request->limit : 0;
-    groups_name_column(request, out);
     note_cycles(out);
     if (in_range <= 0 && !r.scopes[0].emptied_by)
         table_add_note(out, "%s",

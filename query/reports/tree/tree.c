@@ -116,7 +116,7 @@ bool report_tree(struct scope *scope, const struct tree_request *request, struct
     add_columns(scope, request, out);
     if (!query_run(q, roots_sql, params, err) || !check_root(scope, request->root, err) ||
         (picks && !query_run(q, request->is_hot ? hot_sql : heaviest_sql, params, err)) ||
-        !table_take(out, query_prepare(q, nodes_sql, params, err), ALL_ROWS, err))
+        !table_stream(out, q, nodes_sql, params, err))
         return false;
     if (!is_limited || request->is_hot)
         return true;
