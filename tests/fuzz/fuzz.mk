@@ -3,7 +3,7 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 120
 FUZZ_TARGETS ?= pprof cube cube_dump mercury pstats firefox speedscope cpuprofile heapprofile jfr callgrind gprof \
-	rprof perf folded csv manifest timestamp selector filters perf_data jfr_data
+	rprof perf folded csv manifest timestamp selector filters perf-data jfr-data
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzz-program

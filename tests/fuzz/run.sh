@@ -14,8 +14,8 @@ seed() {
     filters) printf '%s\n' 'select a' 'omit idle' 'focus b' regex 'hide ^(a|b)$' 'skip 1' 'max-depth 2' 'self-pct 10' 'total-pct 5%' \
         'merge-pct 40' collapse-recursion normalize 'thread 1' 'label k=v' 'between 0:1.5' 'interval 1:2' | split -l 2 - "$2/seed" ;;
     folded) printf 'main;a b;c_[k] 12\nmain 1.5\n# note\n' >"$2/one" && printf 'main;a 1 2\n 3 4\n' >"$2/two" ;;
-    perf_data) printf PERFILE2 >"$2/seed" ;;
-    jfr_data) printf 'FLR\0\0\2\0\1' >"$2/seed" ;;
+    perf-data) printf PERFILE2 >"$2/seed" ;;
+    jfr-data) printf 'FLR\0\0\2\0\1' >"$2/seed" ;;
     cube_dump) cp fixtures/cube/*.txt "$2" ;;
     cpuprofile | heapprofile) cp fixtures/v8/*."$1" "$2" ;;
     *) for file in fixtures/"$1"/*; do gzip -dcf "$file" >"$2/${file##*/}"; done ;;
