@@ -40,18 +40,12 @@ static bool write_node_costs(const struct metric_writer *mw)
     const struct rollup *rollup = &mw->rollup;
     bool is_real = mw->metric->is_real;
     batch_start(&w->batch, w->db, "node_costs", w->err);
-    for (const uint32_t *i = mw->orders->nodes, *ahead = i; *i; i++) {
-        for (; *ahead && ahead - i < PREFETCH_DISTANCE; ahead++) {
-            __builtin_prefetch(&rollup->node_is_present[*ahead]);
-            __builtin_prefetch(&rollup->nodes[*ahead]);
-            __builtin_prefetch(&w->node_ids[*ahead]);
-        }
+    for (const uint32_t *i = mw->orders->nodes; *i; i++)
         if (rollup->node_is_present[*i])
             batch_add(&w->batch, w->run, mw->id, value_integer(w->node_ids[*i]),
                       amount_value(rollup->nodes[*i].self, is_real),
                       amount_value(rollup->nodes[*i].total, is_real),
                       rollup->node_calls ? value_integer(rollup->node_calls[*i]) : value_null());
-    }
     if (!batch_finish(&w->batch))
         return false;
     batch_start(&w->batch, w->db, "cnode_costs", w->err);

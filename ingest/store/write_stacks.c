@@ -82,7 +82,7 @@ bool write_stacks(struct writer *w)
     bool ok =
         order && sql_integer(w->db, "SELECT max(id) FROM stacks", NULL, &last, w->err) &&
         (find = sql_prepare(w->db, "SELECT id FROM stacks WHERE node_id = ? AND lines IS ?", NULL, w->err));
-    batch_start(&w->batch, w->db, "stacks", w->err);
+    batch_start(&w->batch, w->db, "stacks (node_id, lines)", w->err);
     for (; ok && !w->batch.failed && *order; order++) {
         struct value key[2] = {value_integer(ids[*order])};
         int64_t id = 0;
@@ -90,7 +90,7 @@ bool write_stacks(struct writer *w)
              (ids[*order] >= w->first_new_node || writer_find(w, find, key, 2, &id));
         if (ok && !id) {
             id = ++last;
-            batch_add(&w->batch, value_integer(id), key[0], key[1]);
+            batch_add(&w->batch, key[0], key[1]);
         }
         ids[*order] = id;
     }

@@ -42,12 +42,15 @@ uint32_t *writer_order(struct writer *w, const int64_t *ids, size_t count)
     }
     size_t used = 0;
     uint64_t bits = 0;
+    bool is_sorted = true;
     for (uint32_t i = 1; i < count; i++) {
-        if (ids[i])
-            order[used++] = i;
+        if (!ids[i])
+            continue;
+        is_sorted &= !used || ids[order[used - 1]] <= ids[i];
+        order[used++] = i;
         bits |= (uint64_t)ids[i];
     }
-    for (unsigned shift = 0; shift < 64 && bits >> shift; shift += 8) {
+    for (unsigned shift = 0; !is_sorted && shift < 64 && bits >> shift; shift += 8) {
         size_t start[257] = {0};
         for (size_t i = 0; i < used; i++)
             start[((uint64_t)ids[order[i]] >> shift & 0xff) + 1]++;

@@ -7,8 +7,6 @@
 
 #define NO_LINE INT64_MIN
 
-enum { PREFETCH_DISTANCE = 16 }; /* in rows */
-
 struct writer {
     sqlite3 *db;
     const struct profile *profile;
@@ -36,7 +34,8 @@ bool writer_path(struct writer *w, uint32_t path, int64_t *id);
 /* The handles from 1 up to `count` whose id is not 0, by rising id, and then a 0. NULL with the error set. */
 uint32_t *writer_order(struct writer *w, const int64_t *ids, size_t count);
 
-/* The rows that runs share: each is looked up, and added if it is new. */
+/* The rows that runs share: each is looked up, and added if it is new. A new row is inserted without its id,
+ * which is faster: it is known to get the greatest so far, plus 1. */
 bool write_functions(struct writer *w);
 bool write_label_sets(struct writer *w);
 bool write_nodes(struct writer *w);
