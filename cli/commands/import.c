@@ -1,5 +1,6 @@
 /* profdb import. Each run is parsed first, and then written in one short transaction. */
 #include "cli/import/jobs.h"
+#include "cli/import/read_ahead.h"
 #include "cli/progress.h"
 #include "ingest/profile/building.h"
 #include "query/table/figures.h"
@@ -11,6 +12,8 @@ struct importer {
     struct read_options options;
     struct jobs jobs;
     size_t current;
+    struct read_ahead next;
+    struct known_rows known;
     struct progress_bar bar;
     int64_t added, repeated, skipped, failed;
 };
@@ -43,18 +46,36 @@ static void say_added(const struct importer *im, const struct job *job, const st
     buffer_free(&notes);
 }
 
+static struct read_request request_of(struct importer *im, const struct job *job)
+{
+    return (struct read_request){&im->options,    job->origins,
+                                 job->count,      !call_flag(im->call, "no-source"),
+                                 job->were_found, {show_progress, im}};
+}
+
+/* Gives the current job's profile, and sets the next one going. */
+static bool read_job(struct importer *im, const struct job *job, struct profile **out, struct error *err)
+{
+    struct read_request request = request_of(im, job);
+    bool ok =
+        im->next.has_started ? read_ahead_finish(&im->next, out, err) : profile_read(&request, out, err);
+    if (im->current + 1 < im->jobs.list.count) {
+        request = request_of(im, job + 1);
+        read_ahead_start(&im->next, &request);
+    }
+    return ok;
+}
+
 /* A bad file is reported, and the import goes on. A failure of the warehouse ends it. */
 static bool import_job(struct importer *im, const struct job *job, struct error *err)
 {
     const struct console *console = im->call->console;
-    struct read_request request = {&im->options,    job->origins,
-                                   job->count,      !call_flag(im->call, "no-source"),
-                                   job->were_found, {show_progress, im}};
+    struct known_rows *known = im->jobs.list.count > 1 ? &im->known : NULL;
     struct profile *profile;
     int64_t run = 0;
-    bool is_new = false, is_read = profile_read(&request, &profile, err);
+    bool is_new = false, is_read = read_job(im, job, &profile, err);
     bool ok = !profile || (call_open(im->call, WAREHOUSE_CREATE, err) &&
-                           store_once(im->call->warehouse, profile, &job->spec, &run, &is_new, err));
+                           store_once(im->call->warehouse, profile, &job->spec, known, &run, &is_new, err));
     progress_clear(&im->bar);
     if (!is_read) {
         im->failed++;
@@ -115,6 +136,11 @@ static bool run_import(struct call *call, struct error *err)
         say_summary(&im);
     if (im.failed)
         call->status = EXIT_ERROR;
+    struct profile *unwritten = NULL;
+    if (im.next.has_started)
+        read_ahead_finish(&im.next, &unwritten, &(struct error){0});
+    profile_free(unwritten);
+    known_forget(&im.known);
     free(im.jobs.list.items);
     return ok;
 }

@@ -142,10 +142,16 @@ static bool write_source(struct writer *w, const struct source *source, int64_t 
     return ok;
 }
 
-bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec, enum detail detail,
-                   int64_t *run, struct error *err)
+static bool write_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec,
+                          enum detail detail, struct known_rows *known, int64_t *run, struct error *err)
 {
-    struct writer w = {.db = db, .profile = p, .detail = detail, .err = err};
+    struct known_rows own = {0};
+    struct writer w = {.db = db,
+                       .profile = p,
+                       .detail = detail,
+                       .err = err,
+                       .known = known ? known : &own,
+                       .keeps_nodes = known != NULL};
     bool ok = (w.metric_ids = writer_array(&w, p->metrics.count, sizeof(int64_t))) &&
               (w.path_ids = writer_array(&w, p->paths.strings.count + 1, sizeof(int64_t))) &&
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
@@ -155,8 +161,15 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
     for (size_t i = 0; ok && p->keeps_sources && i < p->sources.count; i++)
         ok = write_source(&w, &p->sources.items[i], (int64_t)i + 1);
     *run = w.run.integer;
+    known_forget(&own);
     arena_free(&w.arena);
     return ok;
+}
+
+bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec, enum detail detail,
+                   int64_t *run, struct error *err)
+{
+    return write_profile(db, p, spec, detail, NULL, run, err);
 }
 
 static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
@@ -177,10 +190,14 @@ static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_s
     return ok;
 }
 
-bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run, bool *is_new,
-                struct error *err)
+bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
+                int64_t *run, bool *is_new, struct error *err)
 {
-    bool ok = warehouse_begin(db, err) && find_repeat(db, p, spec, run, err);
+    bool ok = warehouse_begin(db, err) && (!known || known_refresh(known, db, err)) &&
+              find_repeat(db, p, spec, run, err);
     *is_new = ok && !*run;
-    return warehouse_end(db, ok && (*run || store_profile(db, p, spec, DETAIL_ALL, run, err)), err);
+    ok = warehouse_end(db, ok && (*run || write_profile(db, p, spec, DETAIL_ALL, known, run, err)), err);
+    if (!ok && known)
+        known_forget(known);
+    return ok;
 }

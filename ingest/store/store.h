@@ -3,7 +3,7 @@
 #define INGEST_STORE_STORE_H
 
 #include "ingest/profile/profile.h"
-#include "schema/sql.h"
+#include "ingest/store/known.h"
 
 struct tag {
     struct span key, value;
@@ -33,8 +33,9 @@ bool store_profile(sqlite3 *db, const struct profile *profile, const struct run_
                    enum detail detail, int64_t *run, struct error *err);
 
 /* Adds a run in one transaction, or leaves the warehouse as it was. A run is not added again if its bytes and
- * benchmark are equal, and so are the name, time and commit that the spec gives. */
-bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec, int64_t *run,
-                bool *is_new, struct error *err);
+ * benchmark are equal, and so are the name, time and commit that the spec gives. `known` carries ids from one
+ * call to the next, between which `db` must write nothing else; it may be NULL. */
+bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
+                struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
 
 #endif

@@ -39,42 +39,57 @@ static bool find_node(struct writer *w, sqlite3_stmt *find, const struct value k
     return ok && writer_find(w, find, key, 2, id);
 }
 
-static void add_node(struct writer *w, size_t node, const struct value key[static 2])
+/* Fills in a row that is not known yet from the warehouse, or adds it there as the one after `last`. A new
+ * parent's children need no look-up. */
+static bool find_or_add(struct writer *w, size_t node, sqlite3_stmt *find, int64_t *last,
+                        struct node_row *row)
 {
-    const struct profile *p = w->profile;
-    bool has_line = w->call_lines && w->call_lines[node] != NO_LINE;
-    batch_add(&w->batch, key[0], key[1], value_integer(p->tree.nodes.items[node].level),
-              value_integer(p->recursion[node].outer_level), value_integer(p->recursion[node].first_edge),
-              has_line ? value_integer(w->call_lines[node]) : value_null());
+    const struct call_node *n = &w->profile->tree.nodes.items[node];
+    const struct recursion *recursion = &w->profile->recursion[node];
+    const struct value key[] = {value_nonzero(w->node_ids[n->parent]),
+                                value_integer(w->function_ids[n->function])};
+    if (key[0].integer < w->first_new_node && !find_node(w, find, key, &row->id))
+        return false;
+    if (row->id) {
+        struct value line = sql_column(find, 3);
+        row->call_line = line.type == VALUE_INTEGER ? line.integer : NO_LINE;
+        return true;
+    }
+    *row = (struct node_row){++*last, w->call_lines ? w->call_lines[node] : NO_LINE};
+    batch_add(&w->batch, key[0], key[1], value_integer(n->level), value_integer(recursion->outer_level),
+              value_integer(recursion->first_edge),
+              row->call_line == NO_LINE ? value_null() : value_integer(row->call_line));
+    return !w->batch.failed;
 }
 
-/* In the order in which the reader met them, so that the frames of a stack lie together. A new parent's
- * children need no look-up. */
+/* In the order in which the reader met them, so that the frames of a stack lie together. */
 bool write_nodes(struct writer *w)
 {
     const struct profile *p = w->profile;
     const struct call_node *nodes = p->tree.nodes.items;
-    int64_t last = 0, *ids = w->node_ids = writer_array(w, p->tree.nodes.count, sizeof *ids);
+    int64_t last = 0;
+    uint32_t *known = NULL; /* each node's number in w->known */
     sqlite3_stmt *find = NULL;
-    bool ok = ids && sql_integer(w->db, "SELECT max(id) FROM nodes", NULL, &last, w->err) &&
+    bool ok = (w->node_ids = writer_array(w, p->tree.nodes.count, sizeof(int64_t))) &&
+              (!w->keeps_nodes || (known = writer_array(w, p->tree.nodes.count, sizeof *known))) &&
+              sql_integer(w->db, "SELECT max(id) FROM nodes", NULL, &last, w->err) &&
               (find = sql_prepare(w->db, find_node_sql, NULL, w->err));
     w->first_new_node = last + 1;
     batch_start(&w->batch, w->db, "nodes (parent_id, function_id, level, outer_level, first_edge, call_line)",
                 w->err);
-    for (size_t node = 1; ok && !w->batch.failed && node < p->tree.nodes.count; node++) {
-        int64_t parent = ids[nodes[node].parent];
-        const struct value key[] = {value_nonzero(parent),
-                                    value_integer(w->function_ids[nodes[node].function])};
-        if (!p->node_is_used[node] ||
-            !(ok = parent >= w->first_new_node || find_node(w, find, key, &ids[node])))
+    for (size_t node = 1; ok && node < p->tree.nodes.count; node++) {
+        if (!p->node_is_used[node])
             continue;
-        if (!ids[node]) {
-            ids[node] = ++last;
-            add_node(w, node, key);
-        } else if (w->call_lines) {
-            struct value line = sql_column(find, 3);
-            w->call_lines[node] = line.type == VALUE_INTEGER ? line.integer : NO_LINE;
+        if (known && !(known[node] = known_node(w->known, known[nodes[node].parent],
+                                                w->known_functions[nodes[node].function]))) {
+            ok = fail_memory(w->err);
+            break;
         }
+        struct node_row *row = known ? &w->known->nodes.items[known[node]] : &(struct node_row){0};
+        ok = row->id || find_or_add(w, node, find, &last, row);
+        w->node_ids[node] = row->id;
+        if (w->call_lines)
+            w->call_lines[node] = row->call_line;
     }
     sqlite3_finalize(find);
     return batch_finish(&w->batch) && ok;

@@ -17,7 +17,10 @@ struct writer {
     /* The warehouse's id for each handle; 0 for what is not stored. */
     int64_t *metric_ids, *function_ids, *path_ids, *label_ids, *node_ids, *stack_ids;
     int64_t first_new_node;
-    int64_t *call_lines; /* by node, as the warehouse has them; NULL if no stack has lines */
+    struct known_rows *known;
+    uint32_t *known_functions; /* each function's number there */
+    bool keeps_nodes;          /* whether they go there too, which pays only if another run follows */
+    int64_t *call_lines;       /* by node, as the warehouse has them; NULL if no stack has lines */
     struct batch batch;
 };
 

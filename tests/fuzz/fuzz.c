@@ -150,7 +150,7 @@ static void add_runs(struct error *err)
         struct profile *profile;
         int64_t run;
         require(profile_read(&(struct read_request){&(struct read_options){0}, &origin, 1}, &profile, err) &&
-                    store_once(target.db, profile, &specs[i], &run, &(bool){0}, err),
+                    store_once(target.db, profile, &specs[i], NULL, &run, &(bool){0}, err),
                 err);
         profile_free(profile);
     }

@@ -1,0 +1,38 @@
+#include "ingest/store/known.h"
+
+enum { MOST_NODES = 1 << 20, MOST_FUNCTIONS = 1 << 17 };
+
+bool known_refresh(struct known_rows *known, sqlite3 *db, struct error *err)
+{
+    int64_t version;
+    if (!sql_integer(db, "PRAGMA data_version", NULL, &version, err))
+        return false;
+    if (version != known->data_version || known->nodes.count > MOST_NODES ||
+        known->functions.count > MOST_FUNCTIONS)
+        known_forget(known);
+    known->data_version = version;
+    return known->tree.nodes.count || call_tree_start(&known->tree) || fail_memory(err);
+}
+
+uint32_t known_function(struct known_rows *known, int64_t identity)
+{
+    uint32_t number =
+        interner_add(&known->identities, (struct span){(const char *)&identity, sizeof identity});
+    return number && array_extend(&known->functions, (size_t)number + 1) ? number : 0;
+}
+
+uint32_t known_node(struct known_rows *known, uint32_t parent, uint32_t function)
+{
+    uint32_t number = call_tree_child(&known->tree, parent, function);
+    return number && array_extend(&known->nodes, (size_t)number + 1) ? number : 0;
+}
+
+void known_forget(struct known_rows *known)
+{
+    interner_free(&known->identities);
+    interner_free(&known->paths);
+    call_tree_free(&known->tree);
+    free(known->functions.items);
+    free(known->nodes.items);
+    *known = (struct known_rows){0};
+}
