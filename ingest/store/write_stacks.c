@@ -37,20 +37,65 @@ bool find_call_lines(struct writer *w)
     return true;
 }
 
-static bool lines_value(struct writer *w, const struct stack *stack, struct buffer *text, struct value *value)
+/* The distinct frames, each a function, a file and a line. They are counted here, where they pass anyway. */
+struct frame_set {
+    struct map frames, other_files;
+    struct {
+        bool without_line, usual_call;
+    } * counted; /* by node */
+    bool failed;
+};
+
+static void count_frame(struct frame_set *set, uint32_t function, struct frame_line frame)
+{
+    if (frame.path) {
+        uint32_t *number = map_slot(&set->other_files, map_pair(function, frame.path));
+        if (number && !*number)
+            *number = (uint32_t)set->other_files.count;
+        set->failed |= !number;
+        function = number ? ~*number : 0;
+    }
+    set->failed |= !map_put(&set->frames, map_pair(function, frame.line), 1);
+}
+
+static void count_frames_without_lines(struct frame_set *set, const struct call_node *nodes, uint32_t node)
+{
+    for (; node && !set->counted[node].without_line; node = nodes[node].parent) {
+        set->counted[node].without_line = true;
+        count_frame(set, nodes[node].function, (struct frame_line){0});
+    }
+}
+
+static bool write_frame_count(struct writer *w, const struct frame_set *set)
+{
+    if (set->failed)
+        return fail_memory(w->err);
+    return w->profile->is_graph ||
+           sql_run(w->db, "REPLACE INTO run_facts VALUES (:run, 'fact', 'frames', :count)",
+                   PARAMS({"run", w->run}, {"count", value_integer((int64_t)set->frames.count)}), w->err);
+}
+
+static bool lines_value(struct writer *w, const struct stack *stack, struct frame_set *set,
+                        struct buffer *text, struct value *value)
 {
     const struct profile *p = w->profile;
     const struct call_node *nodes = p->tree.nodes.items;
     *value = value_null();
-    if (!stack->lines)
+    if (!stack->lines) {
+        count_frames_without_lines(set, nodes, stack->node);
         return true;
+    }
     struct span rest = interner_get(&p->stack_lines, stack->lines);
     text->size = 0;
     size_t commas = 0; /* They are held back, as those at the end are left out. */
     for (uint32_t node = stack_lines_next(&rest), callee = 0; node;
          callee = node, node = nodes[node].parent, commas++) {
         struct frame_line frame = next_frame(p, node, &rest);
-        if (callee && !frame.path && frame.offset == w->call_lines[callee])
+        bool is_usual = callee && !frame.path && frame.offset == w->call_lines[callee];
+        if (!is_usual || !set->counted[callee].usual_call)
+            count_frame(set, nodes[node].function, frame);
+        set->counted[callee].usual_call |= is_usual;
+        if (is_usual)
             continue;
         int64_t path;
         if (!writer_path(w, frame.path, &path))
@@ -78,15 +123,16 @@ bool write_stacks(struct writer *w)
             ids[p->samples.items[i].stack] = w->node_ids[p->stacks.items[p->samples.items[i].stack].node];
     const uint32_t *order = ids ? writer_order(w, ids, p->stacks.count) : NULL;
     struct buffer lines = {0};
+    struct frame_set set = {.counted = writer_array(w, p->tree.nodes.count, sizeof *set.counted)};
     sqlite3_stmt *find = NULL;
     bool ok =
-        order && sql_integer(w->db, "SELECT max(id) FROM stacks", NULL, &last, w->err) &&
+        order && set.counted && sql_integer(w->db, "SELECT max(id) FROM stacks", NULL, &last, w->err) &&
         (find = sql_prepare(w->db, "SELECT id FROM stacks WHERE node_id = ? AND lines IS ?", NULL, w->err));
     batch_start(&w->batch, w->db, "stacks (node_id, lines)", w->err);
     for (; ok && !w->batch.failed && *order; order++) {
         struct value key[2] = {value_integer(ids[*order])};
         int64_t id = 0;
-        ok = lines_value(w, &p->stacks.items[*order], &lines, &key[1]) &&
+        ok = lines_value(w, &p->stacks.items[*order], &set, &lines, &key[1]) &&
              (ids[*order] >= w->first_new_node || writer_find(w, find, key, 2, &id));
         if (ok && !id) {
             id = ++last;
@@ -96,5 +142,8 @@ bool write_stacks(struct writer *w)
     }
     sqlite3_finalize(find);
     buffer_free(&lines);
-    return batch_finish(&w->batch) && ok;
+    ok = batch_finish(&w->batch) && ok && write_frame_count(w, &set);
+    map_free(&set.frames);
+    map_free(&set.other_files);
+    return ok;
 }
