@@ -62,7 +62,8 @@ static void lines_with_no_value_are_counted_or_refused(void **state)
     struct world *w = *state;
     const char *text = "a;b 1\na;c -103.7\na 1\n";
     import_text(w, text);
-    assert_rows(w, "SELECT kind, key, value FROM run_facts", "skipped|lines with no value|1");
+    assert_rows(w, "SELECT kind, key, value FROM run_facts WHERE kind <> 'fact'",
+                "skipped|lines with no value|1");
     assert_int_equal(try_import(w, span_of(text), &(struct read_options){.strict = true}), 0);
     assert_contains(w->err.message, "test.profile:2:");
 }

@@ -31,7 +31,8 @@ static void files_are_added_and_reported_in_order_around_a_bad_one(void **state)
     assert_int_equal(outcome.status, 2);
     const char *first = strstr(outcome.err, "run 1 of"), *bad = strstr(outcome.err, "bad: the file is empty");
     assert_true(first && bad && first < bad && strstr(bad, "run 2 of"));
-    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "SELECT id, name FROM runs"), "1|c\n2|a");
+    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "SELECT id, name FROM runs ORDER BY id"),
+                        "1|c\n2|a");
 }
 
 static void store_text(struct world *w, const char *text, struct known_rows *known)

@@ -67,7 +67,7 @@ static void negative_weights_are_skipped_and_counted(void **state)
     struct world *w = *state;
     import_json(w, FILE_WITH("{'unit':'none','samples':[[0],[1],[1]],'weights':[2,-1,0]}"));
     assert_rows(w, TREE, "a|2");
-    assert_rows(w, "SELECT kind, value FROM run_facts", "skipped|1");
+    assert_rows(w, "SELECT kind, value FROM run_facts WHERE kind <> 'fact'", "skipped|1");
 }
 
 static void a_file_with_no_profiles_is_an_empty_run(void **state)
