@@ -8,4 +8,6 @@ SELECT id, parent_id, level + 1 AS depth, self,
         SELECT group_concat(iif(:separator = ';', replace(name, ';', ':'), name), :separator)
         FROM (SELECT coalesce(function, '<Other>') AS name FROM up LEFT JOIN scope_names USING (function_id)
               ORDER BY level)) AS path
-FROM (SELECT * FROM scope_tree WHERE self <> 0 ORDER BY self DESC, id LIMIT :limit) leaf;
+FROM scope_tree leaf
+WHERE self <> 0 AND self >= (SELECT min(self) FROM (SELECT self FROM scope_tree WHERE self <> 0 ORDER BY self DESC LIMIT :limit))
+ORDER BY self DESC, path, id LIMIT :limit;

@@ -1,24 +1,35 @@
 -- The roll-ups of :metric in :run against its samples. Each check gives rows of run, check, problem and count.
--- A node's total must be its samples' cost plus its children's totals. From the leaves up that proves every
--- total, and unlike a walk up from each sample it costs the same at any depth.
 SELECT :run, 'costs', format('%s: the run''s total is not the sum of its samples', :name), count(*)
 FROM run_metrics, (SELECT coalesce(sum(value), 0) AS sampled, max(typeof(value) IN ('text', 'blob')) AS has_text
                    FROM samples WHERE (run_id, metric_id) = (:run, :metric))
 WHERE (run_id, stored_id) = (:run, :metric) AND (has_text OR abs(total - sampled * factor) > :slack);
 
+-- The tour goes depth first, and enters and leaves each node. A node's total is the cost of the samples that are
+-- passed in between. Unlike a walk up from each sample, this costs the same at any depth.
+WITH RECURSIVE
+sampled(id, cost) AS MATERIALIZED (
+  SELECT k.node_id, sum(s.value) FROM samples s CROSS JOIN stacks k ON k.id = s.stack_id
+  WHERE (s.run_id, s.metric_id) = (:run, :metric) AND :has_tree GROUP BY 1),
+ways(is_leaving) AS MATERIALIZED (VALUES (0), (1)),
+tour(level, id, is_leaving, cost) AS (
+  SELECT -1, NULL, 0, 0
+  UNION ALL
+  SELECT tour.level + 1, n.id, ways.is_leaving, iif(ways.is_leaving, 0, coalesce(sampled.cost, 0))
+  FROM tour CROSS JOIN nodes n ON n.parent_id IS tour.id
+  CROSS JOIN node_costs c ON (c.run_id, c.metric_id, c.node_id) = (:run, :metric, n.id)
+  LEFT JOIN sampled ON sampled.id = n.id CROSS JOIN ways
+  WHERE NOT tour.is_leaving
+  ORDER BY 1 DESC, 2, 3),
+differences(id, self, total, is_stored) AS (
+  SELECT id, 0, iif(is_leaving, passed, cost - passed), 0
+  FROM (SELECT *, sum(cost) OVER (ROWS UNBOUNDED PRECEDING) AS passed FROM tour) WHERE id NOT NULL
+  UNION ALL
+  SELECT id, cost, 0, 0 FROM sampled
+  UNION ALL
+  SELECT node_id, -self, -total, 1 FROM node_costs WHERE (run_id, metric_id) = (:run, :metric))
 SELECT :run, 'costs', format('%s: a node''s cost differs from its samples', :name), count(*)
-FROM (SELECT 1
-      FROM (SELECT k.node_id AS id, s.value AS sampled, 0 AS self, 0 AS total, 0 AS below, 0 AS is_stored
-            FROM samples s CROSS JOIN stacks k ON k.id = s.stack_id
-            WHERE (s.run_id, s.metric_id) = (:run, :metric) AND :has_tree
-            UNION ALL
-            SELECT node_id, 0, self, total, 0, 1 FROM node_costs WHERE (run_id, metric_id) = (:run, :metric)
-            UNION ALL
-            SELECT n.parent_id, 0, 0, 0, c.total, 0 FROM node_costs c CROSS JOIN nodes n ON n.id = c.node_id
-            WHERE (c.run_id, c.metric_id) = (:run, :metric) AND n.parent_id NOT NULL)
-      GROUP BY id
-      HAVING abs(sum(self) - sum(sampled)) > :slack OR abs(sum(total) - (sum(sampled) + sum(below))) > :slack
-          OR NOT max(is_stored));
+FROM (SELECT 1 FROM differences GROUP BY id
+      HAVING abs(sum(self)) > :slack OR abs(sum(total)) > :slack OR NOT max(is_stored));
 
 SELECT :run, 'costs', format('%s: a cnode''s cost differs from its samples', :name), count(*)
 FROM (SELECT 1
