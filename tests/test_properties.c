@@ -100,7 +100,7 @@ static void self_costs_add_up_to_the_total_and_no_total_exceeds_it(void **state)
 static const char *reports_of(struct world *w, const char *db)
 {
     return text_of(
-        w, "%s\n%s\n%s\n%s", report_rows(w, "function file self total", "top", "run1", "--db", db),
+        w, "%s\n%s\n%s\n%s\n%s", report_rows(w, "function file self total", "top", "run1", "--db", db),
         report_rows(w, "path self total", "nodes", "run0,run2", "--db", db, "--collapse-recursion"),
         report_rows(w, "path self", "stacks", "run0,run2", "--db", db, "--limit=5"),
         report_rows(w, "function cost", "callers", "run0,run2", "f1", "--db", db, "--max-depth", "3"),
