@@ -46,7 +46,8 @@ static void find_large(const struct model *m, int percent, bool by_self, char *n
     for (const char *name = "abcde~"; *name; name++) {
         int cost = 0;
         for (int i = 0; i < m->count; i++)
-            cost += by_self ? m->stacks[i][strlen(m->stacks[i]) - 1] == *name : strchr(m->stacks[i], *name) != NULL;
+            cost += by_self ? m->stacks[i][strlen(m->stacks[i]) - 1] == *name
+                            : strchr(m->stacks[i], *name) != NULL;
         if (100 * cost >= percent * m->whole)
             *names++ = *name;
     }
@@ -66,12 +67,26 @@ static void merge_small(struct model *m, int percent)
     for (size_t length = MOST_DEPTH; length > 1; length--) {
         struct model before = *m;
         for (int i = 0; i < m->count; i++)
-            if (strlen(m->stacks[i]) == length && 100 * count_equal(&before, m->stacks[i]) < percent * m->whole)
+            if (strlen(m->stacks[i]) == length &&
+                100 * count_equal(&before, m->stacks[i]) < percent * m->whole)
                 m->stacks[i][length - 1] = 0;
     }
 }
 
-enum step { SELECT, OMIT, FOCUS, HIDE, COLLAPSE, SKIP, MAX_DEPTH, SELF_PCT, TOTAL_PCT, MERGE_PCT, INTERVAL, STEPS };
+enum step {
+    SELECT,
+    OMIT,
+    FOCUS,
+    HIDE,
+    COLLAPSE,
+    SKIP,
+    MAX_DEPTH,
+    SELF_PCT,
+    TOTAL_PCT,
+    MERGE_PCT,
+    INTERVAL,
+    STEPS
+};
 
 static void filter_stack(char *stack, enum step step, const char *names, size_t number)
 {
@@ -91,10 +106,13 @@ static void filter_stack(char *stack, enum step step, const char *names, size_t 
 }
 
 /* Applies one random step to the model, and adds it to the command's words. */
-static const char **add_step(struct world *w, uint64_t *seed, enum step step, struct model *m, const char **word)
+static const char **add_step(struct world *w, uint64_t *seed, enum step step, struct model *m,
+                             const char **word)
 {
-    static const char *const options[] = {"--select", "--omit", "--focus", "--hide", "--collapse-recursion", "--skip",
-                                          "--max-depth", "--self-pct", "--total-pct", "--merge-pct", "--interval"};
+    static const char *const options[] = {
+        "--select",  "--omit",      "--focus",    "--hide",      "--collapse-recursion",
+        "--skip",    "--max-depth", "--self-pct", "--total-pct", "--merge-pct",
+        "--interval"};
     char names[8] = {0};
     int number = 1 + draw(seed, 4), percent = 1 + draw(seed, 30), last = number + draw(seed, MOST_SAMPLES);
     for (int i = 0, count = 1 + draw(seed, 2); step <= HIDE && i < count; i++) {
@@ -105,7 +123,8 @@ static const char **add_step(struct world *w, uint64_t *seed, enum step step, st
     if (step > HIDE)
         *word++ = options[step];
     if (step > COLLAPSE)
-        *word++ = step == INTERVAL ? text_of(w, "%d:%d", number, last) : text_of(w, "%d", step <= MAX_DEPTH ? number : percent);
+        *word++ = step == INTERVAL ? text_of(w, "%d:%d", number, last)
+                                   : text_of(w, "%d", step <= MAX_DEPTH ? number : percent);
     if (step == SELF_PCT || step == TOTAL_PCT)
         find_large(m, percent, step == SELF_PCT, names);
     if (step == MERGE_PCT)
@@ -129,7 +148,8 @@ static const char *draw_profile(struct world *w, uint64_t *seed, struct model *m
         int depth = 1 + draw(seed, MOST_DEPTH), shared = i ? draw(seed, depth + 1) : 0;
         const char *earlier = m->stacks[i ? draw(seed, i) : 0];
         for (int level = 0; level < depth; level++)
-            m->stacks[i][level] = (char)(level < shared && earlier[level] ? earlier[level] : 'a' + draw(seed, FUNCTIONS));
+            m->stacks[i][level] =
+                (char)(level < shared && earlier[level] ? earlier[level] : 'a' + draw(seed, FUNCTIONS));
         while (depth-- > 0)
             text = text_of(w, "%s\"%c\" %s", text, m->stacks[i][depth], depth ? "" : "\n");
     }
@@ -141,7 +161,7 @@ static void check_stacks(const struct model *m, const char *rows, uint64_t seed)
     int sum = 0;
     for (struct span rest = span_of(rows), row, path, self, name; span_next_line(&rest, &row);) {
         char stack[MOST_DEPTH + 1] = {0};
-        int64_t count;
+        int64_t count = 0;
         assert_true(span_split(row, "|", &path, &self) && span_integer(self, &count));
         for (size_t i = 0; i < MOST_DEPTH && span_next(&path, ';', &name); i++)
             stack[i] = (char)(span_is(name, "<Other>") ? '~' : name.data[0]);
@@ -160,7 +180,8 @@ static void check_totals(struct world *w, const struct model *m, const char *row
         for (int i = 0; i < m->count; i++)
             total += strchr(m->stacks[i], *name) != NULL;
         if (total)
-            expected = text_of(w, "%s%s%s|%d", expected, *expected ? "\n" : "", *name == '~' ? "<Other>" : text_of(w, "%c", *name), total);
+            expected = text_of(w, "%s%s%s|%d", expected, *expected ? "\n" : "",
+                               *name == '~' ? "<Other>" : text_of(w, "%c", *name), total);
     }
     assert_string_equal(rows, expected);
 }
@@ -171,7 +192,8 @@ static void chains_agree_with_a_model_on_lists_of_stacks(void **state)
     for (uint64_t start = 1; start <= SEEDS; start++) {
         struct model m;
         uint64_t seed = start;
-        const char *words[4 * MOST_STEPS + 8] = {"stacks", draw_profile(w, &seed, &m), "--metric=samples", "--format=json"};
+        const char *words[4 * MOST_STEPS + 8] = {"stacks", draw_profile(w, &seed, &m), "--metric=samples",
+                                                 "--format=json"};
         const char **word = words + 4;
         /* Adjacent filters of one kind would be one step. */
         for (int steps = 1 + draw(&seed, MOST_STEPS), step = draw(&seed, STEPS); steps > 0; steps--)
@@ -180,7 +202,12 @@ static void chains_agree_with_a_model_on_lists_of_stacks(void **state)
         /* A backtrace takes another way to the same stacks: through the samples and their stored frames. */
         *word = "--backtrace";
         const char *json = expect_success(run_profdb(w, "", words));
-        check_stacks(&m, rows_of(w, text_of(w, "SELECT value ->> 'path', sum(value ->> 'self') FROM json_each('%s', '$.rows') GROUP BY 1", json)), start);
+        check_stacks(&m,
+                     rows_of(w, text_of(w,
+                                        "SELECT value ->> 'path', sum(value ->> 'self') FROM json_each('%s', "
+                                        "'$.rows') GROUP BY 1",
+                                        json)),
+                     start);
         words[0] = "top";
         *word = "--sort=name";
         check_totals(w, &m, pick(w, expect_success(run_profdb(w, "", words)), "function total"));

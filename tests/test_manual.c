@@ -13,7 +13,8 @@ static const char *run_shell(struct world *w, const char *command)
     const char *script =
         write_file(w, "example.sh", span_of(text_of(w, "exec >output 2>&1; echo\n%s\n", command)));
     const char *program = getenv("PROFDB_PROGRAM");
-    assert_non_null(program);
+    if (!program)
+        fail_test("PROFDB_PROGRAM must name the program");
     const char *path = text_of(w, "PATH=%.*s:/usr/bin:/bin", (int)(strrchr(program, '/') - program), program);
     pid_t child = fork();
     if (child == 0 && chdir(w->directory) == 0)

@@ -150,7 +150,8 @@ uint32_t builder_call(struct builder *b, uint32_t caller, uint32_t callee, uint3
     path = path == p->functions.items[caller].file ? 0 : path;
     const uint32_t key[] = {caller, callee, line, path};
     uint32_t call = interner_add(&b->call_keys, (struct span){(const char *)key, sizeof key});
-    if (!call || (call == p->calls.count && !array_add(&p->calls, (struct call_site){caller, callee, line, path})))
+    if (!call ||
+        (call == p->calls.count && !array_add(&p->calls, (struct call_site){caller, callee, line, path})))
         return builder_out_of_memory(b);
     return call;
 }

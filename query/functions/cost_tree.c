@@ -162,7 +162,9 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
 {
     (void)table;
-    return (*out = calloc(1, sizeof(struct tree_cursor))) ? SQLITE_OK : SQLITE_NOMEM;
+    struct tree_cursor *cursor = calloc(1, sizeof *cursor);
+    *out = (sqlite3_vtab_cursor *)cursor;
+    return cursor ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *cursor)

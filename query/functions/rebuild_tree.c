@@ -3,9 +3,10 @@
  *   rebuild_tree(is_rebuilt, id, parent_id, function_id, heir_id, self, calls)
  *
  * A row is a node of the tree that was filtered: the stored one, or if `is_rebuilt` the connection's own.
- * `parent_id` is its caller now; it is a root if that is not among the rows. It keeps its self cost if `heir_id`
- * is its own id. Otherwise the cost goes wherever that node's goes, or to <Other> if there is no such node.
- * A node with no cost and nothing below it disappears. Rows with one id add up. Afterwards, for a stored node:
+ * `parent_id` is its caller now; it is a root if that is not among the rows. It keeps its self cost if
+ * `heir_id` is its own id. Otherwise the cost goes wherever that node's goes, or to <Other> if there is no
+ * such node. A node with no cost and nothing below it disappears. Rows with one id add up. Afterwards, for a
+ * stored node:
  *
  *   rebuilt_node(id)    the node of rebuilt_tree that has its samples, or NULL if they were dropped
  *   rebuilt_level(id)   the level of its frame, or NULL if the frame is gone */

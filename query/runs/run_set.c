@@ -10,10 +10,10 @@ static bool fill(struct query *q, const char *json, struct run_set *out, struct 
         PARAMS({"ids", value_text(json)}), err);
     int64_t *ids = arena_array(&q->arena, strlen(json) / 2 + 1, sizeof *ids);
     struct buffer ordered = {0};
-    bool ok = !statement || ids || fail_memory(err);
+    bool ok = ids || fail_memory(err);
     *out = (struct run_set){.ids = ids, .label = "no runs"};
     buffer_add_char(&ordered, '[');
-    while (sql_next(statement, &ok, err)) {
+    while (ids && sql_next(statement, &ok, err)) {
         int64_t id = ids[out->count++] = sqlite3_column_int64(statement, 0);
         buffer_format(&ordered, "%s%lld", out->count > 1 ? "," : "", (long long)id);
         if (out->count == 1)

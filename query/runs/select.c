@@ -196,11 +196,11 @@ static bool fail_none(struct selector *s, struct span text)
             return false;
     }
     if (is_latest(span_contains(text, "@") ? rest : text, &back))
-        return fail(s->err, "'profdb runs' lists them, and 'profdb import FILE' adds one", "there are too few runs for '%s'", typed);
+        return fail(s->err, "'profdb runs' lists them, and 'profdb import FILE' adds one",
+                    "there are too few runs for '%s'", typed);
     bool needs_at = find_after_at(s, text, &with_at) && with_at.count;
     (void)fail(s->err, "'profdb runs' lists the runs; 'profdb help RUN' says how to name them",
-               "there is no run or file '%s'",
-               typed);
+               "there is no run or file '%s'", typed);
     if (needs_at)
         error_hint(s->err, "did you mean '@%s'?", typed);
     return !needs_at &&

@@ -243,7 +243,9 @@ bool table_check(const struct table *table, struct error *err)
 
 void table_free(struct table *table)
 {
-    for (struct table *section = table, *next; section; section = next) {
+    struct table first = *table;
+    *table = (struct table){0};
+    for (struct table *section = &first, *next; section; section = next) {
         next = section->next;
         sqlite3_finalize(section->pending);
         free(section->columns.items);
@@ -252,8 +254,7 @@ void table_free(struct table *table)
         free(section->headers.items);
         free(section->notes.items);
         arena_free(&section->arena);
-        if (section != table)
+        if (section != &first)
             free(section);
     }
-    *table = (struct table){0};
 }
