@@ -1,7 +1,7 @@
 -- Planner statistics. Without them the obvious recursive CTE down `nodes` is quadratic. They are fixed: plans
 -- then stay the same as the warehouse grows, and no import pays for ANALYZE. Each is the rows of the table, then
 -- the rows that share a value of the first one, two... columns of the index. The tables are said to be huge, or
--- SQLite would read a whole one to build a Bloom filter for a question about one run.
+-- SQLite would read a whole one to build a Bloom filter for a question about one run. It reads 32 bits of each.
 ANALYZE sqlite_schema;
 DELETE FROM sqlite_stat1;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
@@ -13,21 +13,21 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('run_facts', 'run_facts', '4000000000 4 3 1'),
   ('metrics', NULL, '10'),
   ('run_metrics', 'run_metrics', '2000000000 2 1'),
-  ('functions', 'functions_by_identity', '20000000000 1'),
-  ('functions', 'functions_by_key', '20000000000 1'),
+  ('functions', 'functions_by_identity', '4000000000 1'),
+  ('functions', 'functions_by_key', '4000000000 1'),
   ('paths', 'sqlite_autoindex_paths_1', '2000000000 1'),
   ('run_modules', 'run_modules', '2000000000 2 1'),
-  ('run_functions', 'run_functions', '500000000000 500 1'),
-  ('nodes', 'nodes_by_parent', '1000000000000 2 1'),
-  ('stacks', 'stacks_by_node', '500000000000 2'),
-  ('threads', 'threads', '10000000000 10 1'),
+  ('run_functions', 'run_functions', '4000000000 500 1'),
+  ('nodes', 'nodes_by_parent', '4000000000 2 1'),
+  ('stacks', 'stacks_by_node', '4000000000 2'),
+  ('threads', 'threads', '4000000000 10 1'),
   ('label_sets', 'sqlite_autoindex_label_sets_1', '1000000000 1'),
-  ('samples', 'samples', '10000000000000 10000 5000 2 1'),
-  ('node_costs', 'node_costs', '20000000000000 20000 10000 1'),
-  ('function_costs', 'function_costs', '2000000000000 2000 1000 1'),
-  ('calls', 'calls', '6000000000000 6000 3000 3 1 1 1'),
-  ('cnodes', 'cnodes', '100000000000 1000 1'),
-  ('cnodes', 'cnodes_by_parent', '100000000000 1000 2'),
-  ('cnode_costs', 'cnode_costs', '400000000000 4000 1000 1'),
+  ('samples', 'samples', '4000000000 10000 5000 2 1'),
+  ('node_costs', 'node_costs', '4000000000 20000 10000 1'),
+  ('function_costs', 'function_costs', '4000000000 2000 1000 1'),
+  ('calls', 'calls', '4000000000 6000 3000 3 1 1 1'),
+  ('cnodes', 'cnodes', '4000000000 1000 1'),
+  ('cnodes', 'cnodes_by_parent', '4000000000 1000 2'),
+  ('cnode_costs', 'cnode_costs', '4000000000 4000 1000 1'),
   ('sources', 'sqlite_autoindex_sources_1', '1000000000 1 1 1');
 ANALYZE sqlite_schema;

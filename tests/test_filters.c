@@ -144,6 +144,29 @@ static void a_script_has_exactly_the_columns_and_digits_of_its_report(void **sta
                     "0.30000000000000004");
 }
 
+/* Either would make a question about one run as slow as the warehouse is large. */
+static void no_filter_reads_a_whole_shared_table(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", ten_samples(w));
+    const char *const filters[] = {"--select=b",           "--omit=b",       "--focus=b",     "--hide=b",
+                                   "--collapse-recursion", "--skip=1",       "--max-depth=1", "--self-pct=1",
+                                   "--total-pct=1",        "--merge-pct=20", "--interval=2:3"};
+    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
+        const char *script = "";
+        struct span rest = span_of(succeed(w, "tree", "1", filters[i], "--show-sql")), statement;
+        while (span_split(rest, ";\n\n", &statement, &rest)) {
+            const char *sql = text_of(w, "%.*s;\n", (int)statement.size, statement.data);
+            script = text_of(w, "%s%s%s", script,
+                             strstr(sql, "INSERT") ? text_of(w, "EXPLAIN QUERY PLAN %s", sql) : "", sql);
+        }
+        const char *plans = succeed(w, "sql", script, "--format=csv");
+        assert_contains(plans, "SEARCH node_costs");
+        assert_lacks(plans, "BLOOM FILTER ON node");
+        assert_lacks(plans, "SCAN node");
+    }
+}
+
 /* A filter that is quadratic in the depth would take hours here. */
 static void every_filter_copes_with_a_stack_of_50000_frames(void **state)
 {
@@ -180,6 +203,7 @@ int main(void)
         TEST(a_bad_value_names_its_option),
         TEST(the_sql_that_is_shown_gives_the_same_rows),
         TEST(a_script_has_exactly_the_columns_and_digits_of_its_report),
+        TEST(no_filter_reads_a_whole_shared_table),
         TEST(every_filter_copes_with_a_stack_of_50000_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,9 @@ static const char match_regex_sql[] = {
 static const char match_modules_sql[] = {
 #include "query/filters/match_modules.sql.inc"
 };
+static const char outermost_sql[] = {
+#include "query/filters/outermost.sql.inc"
+};
 static const char select_sql[] = {
 #include "query/filters/select.sql.inc"
 };
@@ -73,28 +76,36 @@ static const char regrow_sql[] = {
 struct filter_kind {
     const char *name;
     enum filter_argument argument;
-    const char *sql, *then_sql;
+    const char *scripts[3];
     /* For a filter on single samples: what a run must have, and how to say that it does not. */
     const char *possible_sql, *lack;
 };
 
 static const struct filter_kind kinds[] = {
-    {"select", ARGUMENT_FUNCTIONS, select_sql},
-    {"omit", ARGUMENT_FUNCTIONS, omit_sql},
-    {"focus", ARGUMENT_FUNCTIONS, focus_sql},
-    {"hide", ARGUMENT_FUNCTIONS, hide_sql, remove_frames_sql},
-    {"collapse-recursion", ARGUMENT_NONE, collapse_recursion_sql, remove_frames_sql},
-    {"skip", ARGUMENT_NUMBER, skip_sql},
-    {"max-depth", ARGUMENT_NUMBER, max_depth_sql},
-    {"self-pct", ARGUMENT_PERCENT, self_pct_sql, focus_sql},
-    {"total-pct", ARGUMENT_PERCENT, total_pct_sql},
-    {"merge-pct", ARGUMENT_PERCENT, merge_pct_sql},
-    {"thread", ARGUMENT_THREADS, thread_sql, regrow_sql,
-     "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)", "has no threads"},
-    {"label", ARGUMENT_LABEL, label_sql, regrow_sql, "SELECT 1", "has no labels"},
-    {"between", ARGUMENT_SECONDS, between_sql, regrow_sql,
-     "SELECT 1 FROM stored_samples WHERE time IS NOT NULL", "does not say when its samples were taken"},
-    {"interval", ARGUMENT_POSITIONS, interval_sql, regrow_sql,
+    {"select", ARGUMENT_FUNCTIONS, {outermost_sql, select_sql}},
+    {"omit", ARGUMENT_FUNCTIONS, {outermost_sql, omit_sql}},
+    {"focus", ARGUMENT_FUNCTIONS, {outermost_sql, focus_sql}},
+    {"hide", ARGUMENT_FUNCTIONS, {hide_sql, remove_frames_sql}},
+    {"collapse-recursion", ARGUMENT_NONE, {collapse_recursion_sql, remove_frames_sql}},
+    {"skip", ARGUMENT_NUMBER, {skip_sql}},
+    {"max-depth", ARGUMENT_NUMBER, {max_depth_sql}},
+    {"self-pct", ARGUMENT_PERCENT, {self_pct_sql, outermost_sql, focus_sql}},
+    {"total-pct", ARGUMENT_PERCENT, {total_pct_sql}},
+    {"merge-pct", ARGUMENT_PERCENT, {merge_pct_sql}},
+    {"thread",
+     ARGUMENT_THREADS,
+     {thread_sql, regrow_sql},
+     "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)",
+     "has no threads"},
+    {"label", ARGUMENT_LABEL, {label_sql, regrow_sql}, "SELECT 1", "has no labels"},
+    {"between",
+     ARGUMENT_SECONDS,
+     {between_sql, regrow_sql},
+     "SELECT 1 FROM stored_samples WHERE time IS NOT NULL",
+     "does not say when its samples were taken"},
+    {"interval",
+     ARGUMENT_POSITIONS,
+     {interval_sql, regrow_sql},
      "SELECT min(is_ordered) FROM scope_runs JOIN runs ON id = run_id",
      "does not keep its samples in time order"},
 };
@@ -211,17 +222,18 @@ static bool run_step(struct scope *scope, const struct step *step, const char *t
         return false;
     if (values.does_nothing)
         return true;
-    const struct param *params =
-        PARAMS({"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)}, {"number", values.first},
-               {"least", values.first}, {"names", values.first}, {"key", values.first},
-               {"value", values.second}, {"first", values.first}, {"last", values.second});
+    const struct param *params = PARAMS(
+        {"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)},
+        {"is_stored", value_integer(!scope->is_rebuilt && !scope->is_graph && scope->runs.count == 1)},
+        {"number", values.first}, {"least", values.first}, {"names", values.first}, {"key", values.first},
+        {"value", values.second}, {"first", values.first}, {"last", values.second});
     scope->is_filtered = true;
-    return scope_use_tree(scope, err) && query_run(scope->q, "DELETE FROM matches", NULL, err) &&
-           (kind->argument != ARGUMENT_FUNCTIONS || match_functions(scope, step, err)) &&
-           (!kind->possible_sql || use_sample_table(scope, kind, err)) &&
-           query_run(scope->q, kind->sql, params, err) &&
-           (!kind->then_sql || query_run(scope->q, kind->then_sql, params, err)) &&
-           scope_use_rebuilt_tree(scope, err) && measure(scope, step, text, err);
+    bool ok = scope_use_tree(scope, err) && query_run(scope->q, "DELETE FROM matches", NULL, err) &&
+              (kind->argument != ARGUMENT_FUNCTIONS || match_functions(scope, step, err)) &&
+              (!kind->possible_sql || use_sample_table(scope, kind, err));
+    for (size_t i = 0; ok && i < COUNT_OF(kind->scripts) && kind->scripts[i]; i++)
+        ok = query_run(scope->q, kind->scripts[i], params, err);
+    return ok && scope_use_rebuilt_tree(scope, err) && measure(scope, step, text, err);
 }
 
 static const char *describe(struct arena *arena, const struct filter *filters, size_t count)

@@ -1,11 +1,11 @@
 -- --focus: keeps the stacks that hold a match, from their outermost match on. Its caller is not among the
 -- rows, so it becomes a root.
 WITH RECURSIVE below(id, parent_id, function_id, self, calls) AS (
-  SELECT id, parent_id, function_id, self, calls FROM scope_tree WHERE outer_level < 0 AND +function_id IN matches
+  SELECT id, parent_id, function_id, self, calls FROM outermost CROSS JOIN scope_tree USING (id)
   UNION ALL
   SELECT child.id, child.parent_id, child.function_id, child.self, child.calls
   FROM below CROSS JOIN scope_tree child ON child.parent_id = below.id
-  WHERE NOT (child.outer_level < 0 AND +child.function_id IN matches)) -- That one has a walk of its own.
+  WHERE child.id NOT IN outermost) -- That one has a walk of its own.
 INSERT INTO filter_steps
 SELECT rebuild_tree(:is_rebuilt, id, parent_id, function_id, id, self, calls) FROM below;
 

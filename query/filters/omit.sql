@@ -1,8 +1,8 @@
 -- --omit: drops the stacks that hold a match, which end at or below one.
 WITH RECURSIVE dropped(id) AS (
-  SELECT id FROM scope_tree WHERE outer_level < 0 AND +function_id IN matches
+  SELECT id FROM outermost
   UNION ALL
   SELECT child.id FROM dropped CROSS JOIN scope_tree child ON child.parent_id = dropped.id
-  WHERE NOT (child.outer_level < 0 AND +child.function_id IN matches)) -- That one has a walk of its own.
+  WHERE child.id NOT IN outermost) -- That one has a walk of its own.
 INSERT INTO filter_steps
 SELECT rebuild_tree(:is_rebuilt, id, parent_id, function_id, id, self, calls) FROM scope_tree WHERE +id NOT IN dropped;

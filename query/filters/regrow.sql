@@ -14,6 +14,6 @@ INSERT INTO filter_steps
 SELECT rebuild_tree(:is_rebuilt, id, parent_id, function_id, id, self, NULL)
 FROM (SELECT id, parent_id, function_id, NULL AS self FROM above CROSS JOIN scope_tree USING (id)
       UNION ALL
-      SELECT id, parent_id, function_id, NULL FROM choice CROSS JOIN scope_tree WHERE NOT walks
+      SELECT * FROM (SELECT id, parent_id, function_id, NULL FROM scope_tree LIMIT (SELECT iif(walks, 0, -1) FROM choice))
       UNION ALL
       SELECT id, parent_id, function_id, leaves.self FROM leaves CROSS JOIN scope_tree USING (id));

@@ -1,14 +1,13 @@
 -- --select: keeps the stacks that hold a match, whole.
 WITH RECURSIVE
-outermost AS MATERIALIZED (SELECT * FROM scope_tree WHERE outer_level < 0 AND +function_id IN matches),
 below(id, parent_id, function_id, self, calls) AS (
-  SELECT id, parent_id, function_id, self, calls FROM outermost
+  SELECT id, parent_id, function_id, self, calls FROM outermost CROSS JOIN scope_tree USING (id)
   UNION ALL
   SELECT child.id, child.parent_id, child.function_id, child.self, child.calls
   FROM below CROSS JOIN scope_tree child ON child.parent_id = below.id
-  WHERE NOT (child.outer_level < 0 AND +child.function_id IN matches)), -- That one has a walk of its own.
+  WHERE child.id NOT IN outermost), -- That one has a walk of its own.
 above(id) AS (
-  SELECT parent_id FROM outermost
+  SELECT parent_id FROM outermost CROSS JOIN scope_tree USING (id)
   UNION
   SELECT parent_id FROM above CROSS JOIN scope_tree USING (id))
 INSERT INTO filter_steps

@@ -7,5 +7,5 @@ ON CONFLICT DO UPDATE SET self = self + excluded.self, total = total + excluded.
 
 CREATE TEMP VIEW scope_tree AS
 SELECT id, parent_id, function_id, level, outer_level, first_edge, self, total, calls
-FROM nodes JOIN scope_costs ON node_id = id
+FROM scope_costs JOIN nodes ON node_id = id
 WHERE coalesce(parent_id, 0) < id; -- No walk can then loop, whatever the file holds.
