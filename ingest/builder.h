@@ -129,13 +129,10 @@ void builder_graph(struct builder *b, enum edge_meaning meaning);
  * otherwise the edges are those of the stacks. */
 uint32_t builder_call(struct builder *b, uint32_t caller, uint32_t callee, uint32_t line, uint32_t path);
 
-/* These add to a call site. What is never added to is unknown. */
+/* These add to a call site. What is never added to is unknown. A function's number of calls comes from a
+ * metric that counts calls, else from its call sites. */
 void builder_call_count(struct builder *b, uint32_t call, int64_t count);
 void builder_call_cost(struct builder *b, uint32_t call, uint32_t metric, struct value cost);
-
-/* Adds to a function's number of calls. Without it, that comes from a metric that counts calls, else from
- * the call sites. */
-void builder_function_calls(struct builder *b, uint32_t function, int64_t count);
 
 enum total_kind { TOTAL_EXACT, TOTAL_RANGE, TOTAL_ESTIMATE, TOTAL_NONE }; /* as in function_costs */
 

@@ -156,23 +156,13 @@ uint32_t builder_call(struct builder *b, uint32_t caller, uint32_t callee, uint3
     return call;
 }
 
-static void add_count(struct builder *b, struct value *sum, int64_t count)
+void builder_call_count(struct builder *b, uint32_t call, int64_t count)
 {
-    if (b->failed || value_add(sum, value_integer(count)))
+    if (b->failed || value_add(&b->profile->calls.items[call].count, value_integer(count)))
         return;
     (void)fail(&b->error, "the file is probably damaged; record it again",
                "a number of calls does not fit in 64 bits");
     builder_stop(b);
-}
-
-void builder_call_count(struct builder *b, uint32_t call, int64_t count)
-{
-    add_count(b, &b->profile->calls.items[call].count, count);
-}
-
-void builder_function_calls(struct builder *b, uint32_t function, int64_t count)
-{
-    add_count(b, &b->profile->functions.items[function].calls, count);
 }
 
 void builder_call_cost(struct builder *b, uint32_t call, uint32_t metric, struct value cost)

@@ -152,8 +152,6 @@ static bool mark_used(struct profile *p)
                 true;
     for (size_t i = 1; i < p->calls.count; i++)
         functions[p->calls.items[i].caller].is_used = functions[p->calls.items[i].callee].is_used = true;
-    for (size_t i = 1; i < p->functions.count; i++)
-        functions[i].is_used |= value_as_integer(functions[i].calls) != 0;
     for (size_t m = 1; m < p->metrics.count; m++)
         for (size_t i = 1; i < p->metrics.items[m].totals.count; i++)
             functions[i].is_used |= value_as_real(p->metrics.items[m].totals.items[i].total.most) != 0;

@@ -31,7 +31,6 @@ struct function {
     uint32_t file, module; /* in `paths` */
     int64_t line, identity;
     uint64_t distinct;
-    struct value calls;
     bool is_used;
 };
 

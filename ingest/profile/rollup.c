@@ -69,8 +69,6 @@ static bool add_given(struct rollup *out, const struct profile *p, const struct 
     }
     for (size_t i = 1; i < p->functions.count; i++) {
         struct function_cost *function = &out->functions[i];
-        if (p->functions.items[i].calls.type != VALUE_NULL)
-            function->calls = p->functions.items[i].calls;
         if (!p->is_graph && i < m->totals.count && m->totals.items[i].is_given)
             function->total = m->totals.items[i].total;
         if (m->spec.lacks_totals)
