@@ -38,6 +38,15 @@ static void a_regex_is_not_anchored_and_a_name_is(void **state)
                         "lm\nlm.fit\nstats::lm");
 }
 
+static void a_regex_copes_with_accents_and_long_names(void **state)
+{
+    struct world *w = *state;
+    const char *path =
+        write_file(w, "a.folded", span_of(text_of(w, "a b;caf\xc3\xa9 1\nfoo;%05000d 2\n", 0)));
+    assert_string_equal(report_rows(w, "self", "stacks", path, "--regex", "--select=^c\\S+$"), "1");
+    assert_string_equal(report_rows(w, "self", "stacks", path, "--regex", "--select=^((?!a|f).)*$"), "2");
+}
+
 static void the_header_says_what_is_left_and_what_shares_are_of(void **state)
 {
     struct world *w = *state;
@@ -194,6 +203,7 @@ int main(void)
         TEST(filters_apply_in_the_order_written),
         TEST(adjacent_names_mean_either_and_separate_ones_both),
         TEST(a_regex_is_not_anchored_and_a_name_is),
+        TEST(a_regex_copes_with_accents_and_long_names),
         TEST(the_header_says_what_is_left_and_what_shares_are_of),
         TEST(an_empty_result_names_its_filter_and_the_nearest_function),
         TEST(a_threshold_is_compared_exactly),

@@ -1,5 +1,7 @@
 #include "tests/support/cli.h"
 
+#include "cli/import/read_ahead.h"
+
 #include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -80,6 +82,20 @@ static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
     }
 }
 
+static void the_warehouse_is_never_opened_beside_a_write(void **state)
+{
+    struct world *w = *state;
+    const struct origin origin = origin_of_path(write_file(w, "a", span_of("f;g 1\n")));
+    const struct read_request request = {&(struct read_options){0}, &origin, 1};
+    struct read_ahead ahead;
+    struct profile *profile = NULL;
+    read_ahead_start(&ahead, &request, path_of(w, "./a"));
+    assert_false(ahead.has_started);
+    read_ahead_start(&ahead, &request, path_of(w, "profiles.db"));
+    assert_true(ahead.has_started && read_ahead_finish(&ahead, &profile, &w->err));
+    profile_free(profile);
+}
+
 static void standard_input_is_a_run(void **state)
 {
     struct world *w = *state;
@@ -143,6 +159,7 @@ int main(void)
         TEST(one_bad_file_is_reported_and_the_others_go_in),
         TEST(a_directory_is_read_in_name_order_without_other_files),
         TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
+        TEST(the_warehouse_is_never_opened_beside_a_write),
         TEST(standard_input_is_a_run),
         TEST(combine_makes_one_run_and_rename_makes_one_function),
         TEST(other_encodings_are_named_and_other_bytes_escaped),

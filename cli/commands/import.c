@@ -61,7 +61,7 @@ static bool read_job(struct importer *im, const struct job *job, struct profile 
         im->next.has_started ? read_ahead_finish(&im->next, out, err) : profile_read(&request, out, err);
     if (im->current + 1 < im->jobs.list.count) {
         request = request_of(im, job + 1);
-        read_ahead_start(&im->next, &request);
+        read_ahead_start(&im->next, &request, call_warehouse_path(im->call));
     }
     return ok;
 }

@@ -16,7 +16,7 @@ struct read_ahead {
 };
 
 /* Starts only for small regular files, which bounds the memory and the wait, and needs no progress bar. */
-void read_ahead_start(struct read_ahead *ahead, const struct read_request *request);
+void read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse);
 
 /* Waits for what has started, and gives what profile_read gave. */
 bool read_ahead_finish(struct read_ahead *ahead, struct profile **out, struct error *err);

@@ -20,6 +20,8 @@ static const char *explain(int status, char text[static 200])
     return text;
 }
 
+/* No JIT: in PCRE2 10.42 its \S, \D and \W miss characters beyond ASCII here, and long names overflow its
+ * stack. */
 struct regex *regex_compile(struct span pattern, struct error *err)
 {
     struct regex *regex = calloc(1, sizeof *regex);
@@ -28,10 +30,8 @@ struct regex *regex_compile(struct span pattern, struct error *err)
     if (regex)
         regex->code = pcre2_compile(bytes_of(pattern), pattern.size, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
                                     &status, &offset, NULL);
-    if (regex && regex->code && (regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL))) {
-        pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* Where this fails, PCRE2 interprets. */
+    if (regex && regex->code && (regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL)))
         return regex;
-    }
     char reason[200];
     if (status == PCRE2_ERROR_HEAP_FAILED || (regex && regex->code))
         (void)fail_memory(err);
