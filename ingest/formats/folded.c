@@ -100,6 +100,8 @@ static bool parse_stack(struct folded *f, struct span stack, uint32_t *sample)
     while (f->ends.count && f->ends.items[f->ends.count - 1] > shared)
         f->ends.count--;
     f->frames.count = f->ends.count;
+    if (!buffer_reserve(&f->previous, stack.size))
+        return false;
     f->previous.size = shared;
     buffer_add(&f->previous, span_tail(stack, shared));
 

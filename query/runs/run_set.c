@@ -22,7 +22,7 @@ static bool fill(struct query *q, const char *json, struct run_set *out, struct 
     }
     sqlite3_finalize(statement);
     buffer_add_char(&ordered, ']');
-    if (out->count > 1)
+    if (ids && out->count > 1)
         out->label = arena_format(&q->arena, "%zu runs (%lld %s %lld)", out->count, (long long)ids[0],
                                   out->count == 2 ? "and" : "to", (long long)ids[out->count - 1]);
     out->json = ordered.failed ? NULL : arena_copy(&q->arena, buffer_span(&ordered));

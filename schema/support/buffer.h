@@ -18,7 +18,7 @@ bool buffer_reserve(struct buffer *buffer, size_t more);
 
 static inline void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t size)
 {
-    if (size && ((buffer->data && size < buffer->capacity - buffer->size) || buffer_reserve(buffer, size))) {
+    if (size && (size < buffer->capacity - buffer->size || buffer_reserve(buffer, size))) {
         memcpy(buffer->data + buffer->size, bytes, size);
         buffer->size += size;
     }
