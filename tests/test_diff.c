@@ -146,6 +146,15 @@ static void the_shown_sql_gives_the_same_rows(void **state)
         report_rows(w, "path delta verdict", "diff", "1", "2", "--by", "path", "--limit", "3"));
 }
 
+static void a_module_is_matched_although_its_version_and_directory_change(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "function,module,samples\nf,/old/libz.so.1.2.13,10\ng,/old/libz.so.1.2.13,20\n",
+              "--from=csv");
+    import_as(w, "b", "function,module,samples\nf,/new/libz.so.1.3,35\n", "--from=csv");
+    assert_string_equal(report_rows(w, "delta", "diff", "a", "b", "--by=module"), "5");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +169,7 @@ int main(void)
         TEST(a_common_divisor_is_a_period_unless_the_counts_are_merely_round),
         TEST(a_short_report_keeps_the_rows_with_a_verdict),
         TEST(the_shown_sql_gives_the_same_rows),
+        TEST(a_module_is_matched_although_its_version_and_directory_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
