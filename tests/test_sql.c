@@ -199,6 +199,15 @@ static void await(int terminal, const char *text)
             fail_test("the prompt never showed '%s', but: %s", text, seen);
 }
 
+/* From the moment that the prompt shows, Ctrl-C is a key and not a signal. */
+static void await_prompt(int terminal, const char *prompt)
+{
+    struct termios modes;
+    await(terminal, prompt);
+    assert_int_equal(tcgetattr(terminal, &modes), 0);
+    assert_int_equal(modes.c_cc[VINTR], _POSIX_VDISABLE);
+}
+
 static void type(int terminal, const char *keys, const char *answer)
 {
     assert_int_equal(write(terminal, keys, strlen(keys)), strlen(keys));
@@ -226,16 +235,16 @@ static void the_prompt_completes_continues_and_outlives_ctrl_c(void **state)
         execl(program, program, "sql", NULL);
         _exit(127);
     }
-    await(terminal, "profdb> ");
+    await_prompt(terminal, "profdb> ");
     type(terminal, "SELECT sum(self) * 100\n", "...> ");
     type(terminal, "FROM flat_p\t;\n", "4100");
-    await(terminal, "profdb> ");
+    await_prompt(terminal, "profdb> ");
     type(terminal, "SELECT 'dropped\003", "profdb> ");
     type(terminal, ".format csv\n", "profdb> ");
     /* Its first rows show that the query is running. */
     type(terminal, ENDLESS "SELECT x * 111 FROM c WHERE x < 4;\n", "333");
     type(terminal, "\003", "the query was stopped");
-    await(terminal, "profdb> ");
+    await_prompt(terminal, "profdb> ");
     type(terminal, ".quit\n", "quit");
     assert_int_equal(waitpid(child, &status, 0), child);
     close(terminal);

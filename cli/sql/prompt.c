@@ -161,6 +161,9 @@ static bool read_statements(struct prompt *prompt, struct error *err)
         int size;
         prompt->is_cancelled = false;
         el_resize(prompt->editor);
+        /* By itself libedit takes over the keys only after it has shown the prompt, and a quick Ctrl-C is
+         * lost. */
+        el_set(prompt->editor, EL_PREP_TERM, 1);
         const char *line = el_gets(prompt->editor, &size);
         if (!line && !prompt->is_cancelled) {
             fputc('\n', prompt->shell->console->out);
