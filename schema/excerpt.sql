@@ -12,7 +12,7 @@ INSERT INTO function_costs SELECT * FROM stored.function_costs WHERE run_id IN (
 INSERT INTO calls SELECT * FROM stored.calls WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO paths SELECT * FROM stored.paths;
 
-INSERT INTO node_costs SELECT * FROM stored.node_costs WHERE :with_tree AND run_id IN (SELECT id FROM runs);
+INSERT INTO chain_costs SELECT * FROM stored.chain_costs WHERE :with_tree AND run_id IN (SELECT id FROM runs);
 INSERT INTO cnodes SELECT * FROM stored.cnodes WHERE :with_tree AND run_id IN (SELECT id FROM runs);
 INSERT INTO cnode_costs SELECT * FROM stored.cnode_costs WHERE :with_tree AND run_id IN (SELECT id FROM runs);
 
@@ -21,7 +21,8 @@ INSERT INTO stacks SELECT * FROM stored.stacks WHERE id IN (SELECT stack_id FROM
 INSERT INTO label_sets SELECT * FROM stored.label_sets WHERE id IN (SELECT label_set_id FROM samples);
 
 INSERT INTO nodes SELECT * FROM stored.nodes
-WHERE id IN (SELECT node_id FROM node_costs UNION ALL SELECT node_id FROM cnodes UNION ALL SELECT node_id FROM stacks);
+WHERE id IN (SELECT n.id FROM chain_costs CROSS JOIN stored.nodes n ON n.id BETWEEN last_id - above AND last_id
+             UNION ALL SELECT node_id FROM cnodes UNION ALL SELECT node_id FROM stacks);
 
 INSERT INTO functions (id, name, file, module, line, file_name, masked_name, identity)
 SELECT id, name, file, module, line, file_name, masked_name, identity FROM stored.functions

@@ -140,14 +140,17 @@ CREATE TABLE samples ( -- Self costs other than 0. The view sample_values shows 
   PRIMARY KEY (run_id, metric_id, stack_id, position)
 ) WITHOUT ROWID;
 
-CREATE TABLE node_costs ( -- Internal: the samples added up by node. No rows for a graph.
+-- Most nodes only pass their one child's cost on, and have the id before that child's. Such a chain is one row.
+-- Its ids differ only in their last four bits, so that a node's row is near: from its id up to `id | 15`.
+CREATE TABLE chain_costs ( -- Internal: the samples added up by node. No rows for a graph.
   run_id    INTEGER NOT NULL REFERENCES runs,
   metric_id INTEGER NOT NULL, -- a stored_id of run_metrics
-  node_id   INTEGER NOT NULL REFERENCES nodes,
+  last_id   INTEGER NOT NULL REFERENCES nodes, -- the chain's deepest node
+  above     INTEGER NOT NULL, -- how many others it has; they have the same total, no self cost and no calls
   self      NOT NULL,
   total     NOT NULL,
   calls     INTEGER,
-  PRIMARY KEY (run_id, metric_id, node_id)
+  PRIMARY KEY (run_id, metric_id, last_id)
 ) WITHOUT ROWID;
 
 CREATE TABLE function_costs ( -- Internal: the samples added up by function.

@@ -23,7 +23,7 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('threads', 'threads', '4000000000 10 1'),
   ('label_sets', 'sqlite_autoindex_label_sets_1', '1000000000 1'),
   ('samples', 'samples', '4000000000 10000 5000 2 1'),
-  ('node_costs', 'node_costs', '4000000000 20000 10000 1'),
+  ('chain_costs', 'chain_costs', '4000000000 20000 10000 1'),
   ('function_costs', 'function_costs', '4000000000 2000 1000 1'),
   ('calls', 'calls', '4000000000 6000 3000 3 1 1 1'),
   ('cnodes', 'cnodes', '4000000000 1000 1'),

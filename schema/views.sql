@@ -103,7 +103,7 @@ CREATE VIEW call_tree ( -- The cost of each call path in each run and metric. No
   function_id, -- the last function
   calls        -- how often it was called along this path; NULL if the profile does not say
 ) AS
-SELECT r.run_id, m.name, m.unit, c.node_id, n.parent_id, n.level, f.name,
+SELECT r.run_id, m.name, m.unit, n.id, n.parent_id, n.level, f.name,
        (WITH RECURSIVE up(parent_id, function_id, level) AS (
           SELECT n.parent_id, n.function_id, n.level
           UNION ALL
@@ -111,11 +111,13 @@ SELECT r.run_id, m.name, m.unit, c.node_id, n.parent_id, n.level, f.name,
           WHERE p.level < up.level)
         SELECT group_concat(replace(name, ';', ':'), ';')
         FROM (SELECT name FROM up CROSS JOIN functions ON id = function_id ORDER BY level)),
-       c.self * r.factor, iif(r.has_totals, c.total * r.factor, NULL), n.function_id, c.calls
+       iif(n.id = c.last_id, c.self, c.self - c.self) * r.factor, iif(r.has_totals, c.total * r.factor, NULL),
+       n.function_id, c.calls * (n.id = c.last_id)
 FROM run_metrics r
 CROSS JOIN metrics m ON m.id = r.metric_id
-CROSS JOIN node_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
-CROSS JOIN nodes n ON n.id = c.node_id
+CROSS JOIN chain_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
+JOIN nodes n -- Either table can lead to the other. likelihood() tells the planner that the ranges are short.
+  ON likelihood(n.id <= c.last_id, 1e-8) AND n.id >= c.last_id - c.above AND c.last_id <= n.id | 15
 CROSS JOIN functions f ON f.id = n.function_id;
 
 CREATE VIEW call_edges ( -- Each pair of caller and callee in each run and metric.

@@ -170,9 +170,11 @@ static void no_filter_reads_a_whole_shared_table(void **state)
                              strstr(sql, "INSERT") ? text_of(w, "EXPLAIN QUERY PLAN %s", sql) : "", sql);
         }
         const char *plans = succeed(w, "sql", script, "--format=csv");
-        assert_contains(plans, "SEARCH node_costs");
+        assert_contains(plans, "SEARCH chain_costs");
         assert_lacks(plans, "BLOOM FILTER ON node");
         assert_lacks(plans, "SCAN node");
+        assert_lacks(plans, "BLOOM FILTER ON chain");
+        assert_lacks(plans, "SCAN chain");
     }
 }
 

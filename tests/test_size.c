@@ -1,6 +1,8 @@
 /* A warehouse is small, and what makes it so loses nothing. */
 #include "tests/support/warehouse.h"
 
+#include "schema/support/array.h"
+
 static const char *night(struct world *w, int number)
 {
     return text_of(w, "fixtures/nightly/night-%02d.pb.gz", number);
@@ -65,12 +67,54 @@ static void each_function_keeps_its_module_when_only_some_move(void **state)
                         "/old/app");
 }
 
+/* A folded line for the stack f0;f1;... of that depth. */
+static const char *deep_line(struct world *w, int depth, const char *cost)
+{
+    const char *stack = "f0";
+    for (int level = 1; level < depth; level++)
+        stack = text_of(w, "%s;f%d", stack, level);
+    return text_of(w, "%s %s\n", stack, cost);
+}
+
+static void nodes_that_share_a_row_keep_their_own_costs(void **state)
+{
+    struct world *w = *state;
+    const char *own = path_of(w, "profiles.db"), *merged = path_of(w, "merged.db");
+    import_as(w, "deep", text_of(w, "%s%s", deep_line(w, 40, "7.5"), deep_line(w, 20, "3")), NULL);
+    /* Chains end at the nodes 20 and 40, and before each multiple of 16. */
+    assert_string_equal(rows_in(w, own, "SELECT last_id FROM chain_costs"), "15\n20\n31\n40");
+    import_as(w, "other", text_of(w, "%sx;y;z 1\n", deep_line(w, 9, "1")), "--db", merged);
+    succeed(w, "merge", own, "--db", merged);
+    assert_contains(succeed(w, "verify", "--db", merged), "is sound");
+    const char *costs = "SELECT min(level), max(level), count(*), self, total FROM call_tree"
+                        " WHERE run_id = (SELECT max(id) FROM runs) GROUP BY total, self ORDER BY 1";
+    const char *expected = "0|18|19|0.0|10.5\n19|19|1|3.0|10.5\n20|38|19|0.0|7.5\n39|39|1|7.5|7.5";
+    assert_string_equal(rows_in(w, own, costs), expected);
+    assert_string_equal(rows_in(w, merged, costs), expected);
+}
+
+static void the_call_tree_is_searched_by_run_node_or_parent(void **state)
+{
+    static const char *const cases[][2] = {
+        {"run_id = 1", "SEARCH n USING INTEGER PRIMARY KEY (rowid>? AND rowid<?)"},
+        {"run_id = 1 AND node_id = 5", "last_id>? AND last_id<?"},
+        {"run_id = 1 AND parent_id = 5", "last_id>? AND last_id<?"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *plan = rows_of(
+            *state, text_of(*state, "EXPLAIN QUERY PLAN SELECT self FROM call_tree WHERE %s", cases[i][0]));
+        assert_contains(plan, cases[i][1]);
+        assert_lacks(plan, "SCAN");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_nightly_series_takes_at_most_four_times_its_gzipped_profiles),
         TEST(lines_do_not_depend_on_the_runs_that_came_before),
         TEST(each_function_keeps_its_module_when_only_some_move),
+        TEST(nodes_that_share_a_row_keep_their_own_costs),
+        TEST(the_call_tree_is_searched_by_run_node_or_parent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

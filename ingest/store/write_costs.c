@@ -3,9 +3,11 @@
 
 #include "ingest/profile/rollup.h"
 
+enum { CHAIN_IDS = 16 }; /* as in chain_costs */
+
 /* Handles in the order of their rows; each list ends with 0. */
 struct orders {
-    uint32_t *samples, *nodes, *functions, *calls;
+    uint32_t *samples, *functions, *calls;
 };
 
 struct metric_writer {
@@ -34,20 +36,43 @@ static bool write_samples(const struct metric_writer *mw)
     return batch_finish(&w->batch);
 }
 
-static bool write_node_costs(const struct metric_writer *mw)
+/* Whether the node needs no row, as it belongs to the chain of the node with the next id. */
+static bool passes_on(const struct metric_writer *mw, uint32_t node, uint32_t next)
+{
+    const struct rollup *rollup = &mw->rollup;
+    const int64_t *ids = mw->w->node_ids;
+    return next && !rollup->nodes[node].self.integer && ids[next] == ids[node] + 1 && ids[next] % CHAIN_IDS &&
+           mw->w->profile->tree.nodes.items[next].parent == node && rollup->node_is_present[next] &&
+           rollup->nodes[next].total.integer == rollup->nodes[node].total.integer &&
+           !(rollup->node_calls && rollup->node_calls[node]);
+}
+
+static bool write_chain_costs(const struct metric_writer *mw)
 {
     struct writer *w = mw->w;
     const struct rollup *rollup = &mw->rollup;
     bool is_real = mw->metric->is_real;
-    batch_start(&w->batch, w->db, "node_costs", w->err);
-    for (const uint32_t *i = mw->orders->nodes; *i; i++)
-        if (rollup->node_is_present[*i])
-            batch_add(&w->batch, w->run, mw->id, value_integer(w->node_ids[*i]),
+    int64_t above = 0;
+    batch_start(&w->batch, w->db, "chain_costs", w->err);
+    for (const uint32_t *i = w->node_order; *i; i++) {
+        if (passes_on(mw, i[0], i[1])) {
+            above++;
+        } else if (rollup->node_is_present[*i]) {
+            batch_add(&w->batch, w->run, mw->id, value_integer(w->node_ids[*i]), value_integer(above),
                       amount_value(rollup->nodes[*i].self, is_real),
                       amount_value(rollup->nodes[*i].total, is_real),
                       rollup->node_calls ? value_integer(rollup->node_calls[*i]) : value_null());
-    if (!batch_finish(&w->batch))
-        return false;
+            above = 0;
+        }
+    }
+    return batch_finish(&w->batch);
+}
+
+static bool write_cnode_costs(const struct metric_writer *mw)
+{
+    struct writer *w = mw->w;
+    const struct rollup *rollup = &mw->rollup;
+    bool is_real = mw->metric->is_real;
     batch_start(&w->batch, w->db, "cnode_costs", w->err);
     for (size_t i = 1; i < w->profile->cnodes.count; i++)
         batch_add(&w->batch, w->run, mw->id, value_integer(w->profile->cnodes.items[i].id),
@@ -142,15 +167,14 @@ bool write_costs(struct writer *w)
     struct orders orders = {0};
     const uint32_t *metrics = writer_order(w, w->metric_ids, p->metrics.count);
     bool ok = metrics && (orders.functions = writer_order(w, w->function_ids, p->functions.count)) &&
-              (orders.calls = order_calls(w)) && (!has_samples || (orders.samples = order_samples(w))) &&
-              (!has_tree || (orders.nodes = writer_order(w, w->node_ids, p->tree.nodes.count)));
+              (orders.calls = order_calls(w)) && (!has_samples || (orders.samples = order_samples(w)));
     for (; ok && *metrics; metrics++) {
         struct metric_writer mw = {w, &orders, &p->metrics.items[*metrics],
                                    value_integer(w->metric_ids[*metrics])};
         if (mw.metric->stored != *metrics)
             continue;
         ok = rollup_compute(&mw.rollup, p, mw.metric, w->err) && (!has_samples || write_samples(&mw)) &&
-             (!has_tree || write_node_costs(&mw)) && write_function_costs(&mw) &&
+             (!has_tree || (write_chain_costs(&mw) && write_cnode_costs(&mw))) && write_function_costs(&mw) &&
              (p->calls.count > 1 ? write_given_calls(&mw) : write_stack_calls(&mw));
         rollup_free(&mw.rollup);
     }

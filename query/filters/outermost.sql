@@ -4,8 +4,8 @@
 DELETE FROM outermost;
 WITH stretch AS MATERIALIZED (
   SELECT first, last, :is_stored AND last - first < 200 * (SELECT count(*) FROM scope_sums) AS is_short
-  FROM (SELECT (SELECT min(node_id) FROM node_costs c WHERE (c.run_id, c.metric_id) = (r.run_id, r.metric_id)) AS first,
-               (SELECT max(node_id) FROM node_costs c WHERE (c.run_id, c.metric_id) = (r.run_id, r.metric_id)) AS last
+  FROM (SELECT (SELECT min(last_id) FROM chain_costs c WHERE (c.run_id, c.metric_id) = (r.run_id, r.metric_id)) & ~15 AS first,
+               (SELECT max(last_id) FROM chain_costs c WHERE (c.run_id, c.metric_id) = (r.run_id, r.metric_id)) AS last
         FROM scope_runs r LIMIT 1))
 INSERT INTO outermost
 SELECT id FROM stretch CROSS JOIN nodes ON id BETWEEN first AND last

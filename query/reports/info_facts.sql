@@ -24,7 +24,8 @@ facts(key, name, value) AS (
             WHERE NOT :is_graph
   UNION ALL SELECT 'functions', 'functions', count(DISTINCT function_id) FROM function_costs
             WHERE run_id IN (SELECT id FROM chosen)
-  UNION ALL SELECT 'nodes', 'call paths', nullif(count(DISTINCT node_id), 0) FROM node_costs
+  UNION ALL SELECT 'nodes', 'call paths', nullif(count(DISTINCT n.id), 0)
+            FROM chain_costs CROSS JOIN nodes n ON n.id BETWEEN last_id - above AND last_id
             WHERE run_id IN (SELECT id FROM chosen)
   UNION ALL SELECT 'edges', 'pairs of caller and callee', count(DISTINCT caller_id << 32 | callee_id) FROM scope_edges
   UNION ALL SELECT 'threads', 'threads', nullif(count(DISTINCT label), 0) FROM threads WHERE run_id IN (SELECT id FROM chosen)

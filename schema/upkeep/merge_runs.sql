@@ -37,9 +37,13 @@ SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), iif(stack
        position, value, thread_id, (SELECT ours FROM label_ids WHERE theirs = label_set_id), time, cnode_id
 FROM run_ids r CROSS JOIN other.samples ON run_id = r.theirs;
 
-INSERT INTO main.node_costs
-SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT ours FROM node_ids WHERE theirs = node_id), self, total, calls
-FROM run_ids r CROSS JOIN other.node_costs ON run_id = r.theirs;
+-- A chain falls into the parts whose ids still follow one another here.
+INSERT INTO main.chain_costs
+SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), max(n.ours), count(*) - 1,
+       iif(max(n.theirs) = last_id, self, self - self), total, calls * (max(n.theirs) = last_id)
+FROM run_ids r CROSS JOIN other.chain_costs ON run_id = r.theirs
+LEFT JOIN node_ids n ON n.theirs BETWEEN last_id - above AND last_id
+GROUP BY r.theirs, metric_id, last_id, n.ours - n.theirs, n.ours | 15;
 
 INSERT INTO main.function_costs
 SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT ours FROM function_ids WHERE theirs = function_id),

@@ -27,11 +27,12 @@ SELECT label_set_id FROM other.samples WHERE run_id IN (SELECT theirs FROM run_i
 INSERT OR IGNORE INTO main.label_sets (labels) SELECT labels FROM other.label_sets WHERE id IN (SELECT theirs FROM label_ids);
 UPDATE label_ids SET ours = (SELECT m.id FROM other.label_sets o CROSS JOIN main.label_sets m USING (labels) WHERE o.id = theirs);
 
--- The stacks and nodes in use. node_costs and cnodes hold the ancestors of each node that they hold.
+-- The stacks and nodes in use. chain_costs and cnodes hold the ancestors of each node that they hold.
 INSERT OR IGNORE INTO stack_ids (theirs)
 SELECT stack_id FROM other.samples WHERE run_id IN (SELECT theirs FROM run_ids) AND stack_id <> 0;
 INSERT OR IGNORE INTO node_ids (theirs)
-SELECT node_id FROM other.node_costs WHERE run_id IN (SELECT theirs FROM run_ids)
+SELECT n.id FROM other.chain_costs CROSS JOIN other.nodes n ON n.id BETWEEN last_id - above AND last_id
+WHERE run_id IN (SELECT theirs FROM run_ids)
 UNION ALL SELECT node_id FROM other.cnodes WHERE run_id IN (SELECT theirs FROM run_ids)
 UNION ALL SELECT node_id FROM other.stacks WHERE id IN (SELECT theirs FROM stack_ids);
 

@@ -5,7 +5,7 @@ DELETE FROM cnode_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM cnodes WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM calls WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM function_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
-DELETE FROM node_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM chain_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM samples WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM threads WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM run_functions WHERE run_id IN (SELECT value FROM json_each(:figures));

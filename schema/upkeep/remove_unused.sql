@@ -3,9 +3,11 @@ DELETE FROM stacks WHERE id NOT IN (SELECT stack_id FROM samples);
 
 DELETE FROM label_sets WHERE id NOT IN (SELECT label_set_id FROM samples WHERE label_set_id NOT NULL);
 
--- A run's node_costs and cnodes hold the ancestors of each node that they hold, and a graph's stacks are roots.
+-- A run's chain_costs and cnodes hold the ancestors of each node that they hold, and a graph's stacks are roots.
 DELETE FROM nodes WHERE id NOT IN (
-  SELECT node_id FROM node_costs UNION ALL SELECT node_id FROM cnodes UNION ALL SELECT node_id FROM stacks);
+  SELECT n.id FROM (SELECT last_id, max(above) AS above FROM chain_costs GROUP BY last_id)
+  CROSS JOIN nodes n ON n.id BETWEEN last_id - above AND last_id
+  UNION ALL SELECT node_id FROM cnodes UNION ALL SELECT node_id FROM stacks);
 
 DELETE FROM functions WHERE id NOT IN (
   SELECT function_id FROM function_costs UNION ALL SELECT function_id FROM nodes

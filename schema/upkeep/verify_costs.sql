@@ -16,7 +16,8 @@ tour(level, id, is_leaving, cost) AS (
   UNION ALL
   SELECT tour.level + 1, n.id, ways.is_leaving, iif(ways.is_leaving, 0, coalesce(sampled.cost, 0))
   FROM tour CROSS JOIN nodes n ON n.parent_id IS tour.id
-  CROSS JOIN node_costs c ON (c.run_id, c.metric_id, c.node_id) = (:run, :metric, n.id)
+  CROSS JOIN chain_costs c ON (c.run_id, c.metric_id) = (:run, :metric)
+    AND c.last_id BETWEEN n.id AND n.id | 15 AND c.last_id - c.above <= n.id
   LEFT JOIN sampled ON sampled.id = n.id CROSS JOIN ways
   WHERE NOT tour.is_leaving
   ORDER BY 1 DESC, 2, 3),
@@ -26,7 +27,9 @@ differences(id, self, total, is_stored) AS (
   UNION ALL
   SELECT id, cost, 0, 0 FROM sampled
   UNION ALL
-  SELECT node_id, -self, -total, 1 FROM node_costs WHERE (run_id, metric_id) = (:run, :metric))
+  SELECT n.id, -self * (n.id = last_id), -total, 1
+  FROM chain_costs CROSS JOIN nodes n ON n.id BETWEEN last_id - above AND last_id
+  WHERE (run_id, metric_id) = (:run, :metric))
 SELECT :run, 'costs', format('%s: a node''s cost differs from its samples', :name), count(*)
 FROM (SELECT 1 FROM differences GROUP BY id
       HAVING abs(sum(self)) > :slack OR abs(sum(total)) > :slack OR NOT max(is_stored));
@@ -51,7 +54,8 @@ FROM (SELECT 1
             FROM samples s CROSS JOIN stacks k ON k.id = s.stack_id CROSS JOIN nodes n ON n.id = k.node_id
             WHERE (s.run_id, s.metric_id) = (:run, :metric)
             UNION ALL
-            SELECT n.function_id, 0, c.total, NULL, NULL FROM node_costs c CROSS JOIN nodes n ON n.id = c.node_id
+            SELECT n.function_id, 0, c.total, NULL, NULL
+            FROM chain_costs c CROSS JOIN nodes n ON n.id BETWEEN c.last_id - c.above AND c.last_id
             WHERE (c.run_id, c.metric_id) = (:run, :metric) AND n.outer_level < 0
             UNION ALL
             SELECT function_id, 0, 0, self, iif(:has_tree AND total_kind = 0, coalesce(total, 0), NULL)
@@ -62,7 +66,8 @@ FROM (SELECT 1
 SELECT :run, 'costs', format('%s: a call''s cost differs from its samples', :name), count(*)
 FROM (SELECT 1
       FROM (SELECT p.function_id AS caller_id, n.function_id AS callee_id, c.total AS outermost, 0 AS cost
-            FROM node_costs c CROSS JOIN nodes n ON n.id = c.node_id CROSS JOIN nodes p ON p.id = n.parent_id
+            FROM chain_costs c CROSS JOIN nodes n ON n.id BETWEEN c.last_id - c.above AND c.last_id
+            CROSS JOIN nodes p ON p.id = n.parent_id
             WHERE (c.run_id, c.metric_id) = (:run, :metric) AND n.first_edge AND :has_tree_edges
             UNION ALL
             SELECT caller_id, callee_id, 0, coalesce(cost, 0) FROM calls

@@ -13,7 +13,7 @@ SELECT run_id, 'references', 'a call is in a file that is missing', count(*)
 FROM calls WHERE file_id <> 0 AND file_id NOT IN (SELECT id FROM paths) GROUP BY run_id;
 
 SELECT run_id, 'references', 'costs are stored for a metric that the run lacks', count(*)
-FROM (SELECT DISTINCT run_id, metric_id FROM samples UNION SELECT DISTINCT run_id, metric_id FROM node_costs
+FROM (SELECT DISTINCT run_id, metric_id FROM samples UNION SELECT DISTINCT run_id, metric_id FROM chain_costs
       UNION SELECT DISTINCT run_id, metric_id FROM function_costs UNION SELECT DISTINCT run_id, metric_id FROM calls
       UNION SELECT DISTINCT run_id, metric_id FROM cnode_costs UNION SELECT run_id, stored_id FROM run_metrics) c
 WHERE NOT EXISTS (SELECT 1 FROM run_metrics r

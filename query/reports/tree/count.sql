@@ -5,5 +5,5 @@ WITH RECURSIVE walk(id, depth) AS (
   SELECT child.id, depth + 1 FROM walk CROSS JOIN listed_tree child ON child.parent_id = walk.id
   WHERE depth < :max_level AND (:least IS NULL OR child.total >= :least))
 SELECT CASE WHEN :is_part THEN (SELECT count(*) FROM walk)
-            WHEN :is_stored THEN (SELECT count(*) FROM scope_runs CROSS JOIN node_costs USING (run_id, metric_id))
+            WHEN :is_stored THEN (SELECT coalesce(sum(above + 1), 0) FROM scope_runs CROSS JOIN chain_costs USING (run_id, metric_id))
             ELSE (SELECT count(*) FROM listed_tree) END;
