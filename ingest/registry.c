@@ -33,7 +33,7 @@ const struct reader *const readers[] = {
 const struct reader *reader_recognise(struct span head, int least_bid)
 {
     const struct reader *best = NULL;
-    for (size_t i = 0; readers[i]; i++) {
+    for (size_t i = 0; readers[i] && least_bid <= BID_CERTAIN; i++) {
         int bid = readers[i]->bid(head);
         if (bid >= least_bid) {
             best = readers[i];

@@ -25,8 +25,7 @@ static sqlite3_stmt *prepare(const struct batch *batch)
 
 static void flush(struct batch *batch)
 {
-    /* Some other statement's failure has ended the transaction, so these rows would be stored by themselves.
-     */
+    /* If another statement's failure has ended the transaction, these rows would be stored by themselves. */
     if (sqlite3_get_autocommit(batch->db)) {
         batch->failed = true;
         return;
@@ -47,17 +46,22 @@ static void flush(struct batch *batch)
 
 void batch_add_row(struct batch *batch, const struct value *row, size_t columns)
 {
-    batch->columns = columns;
-    for (size_t i = 0; i < columns && !batch->failed; i++) {
-        struct value *value = &batch->values[batch->count];
-        batch->changed[batch->changed_count] = (uint16_t)batch->count++;
-        batch->changed_count += !batch->statement || row[i].type >= VALUE_TEXT ||
-                                row[i].type != value->type || row[i].integer != value->integer;
-        *value = row[i];
-        if (value->type >= VALUE_TEXT && !(value->text = arena_copy(&batch->texts, value_as_span(row[i]))))
+    if (batch->failed)
+        return;
+    size_t slot = batch->count, changed_count = batch->changed_count;
+    for (const struct value *end = row + columns; row < end; row++, slot++) {
+        struct value *value = &batch->values[slot];
+        batch->changed[changed_count] = (uint16_t)slot;
+        changed_count +=
+            (row->type != value->type) | (row->integer != value->integer) | (row->type >= VALUE_TEXT);
+        *value = *row;
+        if (row->type >= VALUE_TEXT && !(value->text = arena_copy(&batch->texts, value_as_span(*row))))
             batch->failed = !fail_memory(batch->err);
     }
-    if (batch->count == columns * BATCH_ROWS && !batch->failed)
+    batch->columns = columns;
+    batch->count = slot;
+    batch->changed_count = changed_count;
+    if (slot == columns * BATCH_ROWS && !batch->failed)
         flush(batch);
 }
 

@@ -15,8 +15,8 @@ struct batch {
     struct error *err;
     bool failed;
     struct value values[BATCH_ROWS * BATCH_MOST_COLUMNS];
-    uint16_t
-        changed[BATCH_ROWS * BATCH_MOST_COLUMNS]; /* The other values are still bound from the last batch. */
+    /* The other values are still bound from the last batch. */
+    uint16_t changed[BATCH_ROWS * BATCH_MOST_COLUMNS];
 };
 
 /* `table` is what follows INSERT INTO, and is never user input. The caller holds a transaction. */

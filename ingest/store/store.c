@@ -1,6 +1,7 @@
 /* The rows that describe a run, and the order in which the rest is written. */
 #include "ingest/store/writer.h"
 
+#include "ingest/store/write_behind.h"
 #include "schema/support/text.h"
 #include "schema/support/timestamp.h"
 #include "schema/warehouse.h"
@@ -142,10 +143,29 @@ static bool write_source(struct writer *w, const struct source *source, int64_t 
     return ok;
 }
 
+static bool write_sources(struct writer *w)
+{
+    const struct profile *p = w->profile;
+    bool ok = true;
+    for (size_t i = 0; ok && p->keeps_sources && i < p->sources.count; i++)
+        ok = write_source(w, &p->sources.items[i], (int64_t)i + 1);
+    return ok;
+}
+
+static bool is_large(const struct profile *p)
+{
+    enum { NODE_BYTES = 40, LARGE_BYTES = 6 << 20 };
+    size_t bytes = p->tree.nodes.count * NODE_BYTES;
+    for (size_t i = 0; i < p->sources.count; i++)
+        bytes += p->sources.items[i].data.size;
+    return bytes >= LARGE_BYTES;
+}
+
 static bool write_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec,
                           enum detail detail, struct known_rows *known, int64_t *run, struct error *err)
 {
     struct known_rows own = {0};
+    struct write_behind behind = {0};
     struct writer w = {.db = db,
                        .profile = p,
                        .detail = detail,
@@ -157,9 +177,9 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
               write_functions(&w) &&
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
+              write_sources(&w) && (!is_large(p) || write_behind_start(&behind, db, err)) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w);
-    for (size_t i = 0; ok && p->keeps_sources && i < p->sources.count; i++)
-        ok = write_source(&w, &p->sources.items[i], (int64_t)i + 1);
+    ok = write_behind_end(&behind, ok, err);
     *run = w.run.integer;
     known_forget(&own);
     arena_free(&w.arena);

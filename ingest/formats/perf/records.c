@@ -1,5 +1,14 @@
 #include "ingest/formats/perf/records.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* A line is known by 128 bits of hash. Comparing its text would take a third of the parser's time. */
+struct known_line {
+    uint64_t other_half;
+    struct record_frame frame;
+};
+
 /* Addresses differ from process to process, so the lines of a long recording never stop being new. */
 enum { MOST_KNOWN_LINES = 250000 };
 
@@ -97,12 +106,21 @@ bool record_add_frame(struct records *r, struct span line, const struct perf_fra
         return false;
     if (!line.size)
         return true;
-    if (r->line_frames.count == MOST_KNOWN_LINES) {
-        interner_free(&r->lines);
-        r->line_frames.count = 0;
+    if (r->lines.count == MOST_KNOWN_LINES) {
+        map_free(&r->line_numbers);
+        r->lines.count = 0;
     }
-    uint32_t number = interner_add(&r->lines, line);
-    return number && (number <= r->line_frames.count || array_add(&r->line_frames, made));
+    XXH128_hash_t hash = XXH3_128bits(line.data, line.size);
+    return array_add(&r->lines, (struct known_line){hash.high64, made}) &&
+           map_put(&r->line_numbers, hash.low64, (uint32_t)r->lines.count);
+}
+
+const struct record_frame *record_known_frame(const struct records *r, struct span line)
+{
+    XXH128_hash_t hash = XXH3_128bits(line.data, line.size);
+    uint32_t number = map_get(&r->line_numbers, hash.low64);
+    const struct known_line *known = number ? &r->lines.items[number - 1] : NULL;
+    return known && known->other_half == hash.high64 ? &known->frame : NULL;
 }
 
 void record_add_source(struct records *r, const struct perf_source *source)
@@ -140,14 +158,14 @@ bool record_close(struct records *r)
 
 void records_free(struct records *r)
 {
-    interner_free(&r->lines);
+    map_free(&r->line_numbers);
     interner_free(&r->names);
     interner_free(&r->thread_keys);
     interner_free(&r->events);
     map_free(&r->functions);
     buffer_free(&r->key);
     free(r->chain.items);
-    free(r->line_frames.items);
+    free(r->lines.items);
     free(r->threads.items);
     free(r->metrics.items);
     free(r->frames.items);

@@ -25,9 +25,10 @@ struct records {
     int64_t period;
     ARRAY(struct record_frame) chain; /* leaf first */
 
-    struct interner lines, names, thread_keys, events;
-    ARRAY(struct record_frame) line_frames; /* These three are by number in their interner, less 1. */
-    ARRAY(uint32_t) threads, metrics;
+    struct interner names, thread_keys, events;
+    ARRAY(uint32_t) threads, metrics; /* by number in their interner, less 1 */
+    struct map line_numbers;          /* from half of a line's hash to its place in `lines`, plus 1 */
+    ARRAY(struct known_line) lines;
     struct map functions; /* by symbol and module */
     ARRAY(struct frame) frames;
     struct buffer key;
@@ -41,11 +42,7 @@ bool record_open(struct records *r, const struct perf_header *header, int64_t ti
 /* Adds the frame that was parsed from `line`. From then on record_known_frame gives it for the same line. */
 bool record_add_frame(struct records *r, struct span line, const struct perf_frame *frame);
 
-static inline const struct record_frame *record_known_frame(const struct records *r, struct span line)
-{
-    uint32_t number = interner_find(&r->lines, line);
-    return number ? &r->line_frames.items[number - 1] : NULL;
-}
+const struct record_frame *record_known_frame(const struct records *r, struct span line);
 
 /* Places the last frame. */
 void record_add_source(struct records *r, const struct perf_source *source);

@@ -235,7 +235,7 @@ static bool make_location(struct pprof *p, uint32_t place)
     uint64_t location[LOCATION_FIELDS], line[LINE_FIELDS];
     protobuf_numbers(message, location, LOCATION_FIELDS);
     /* pprof lets a location name a mapping that is not there. */
-    uint32_t mapping = map_get(&t->mappings.ids, location[LOCATION_MAPPING]);
+    uint32_t mapping = pprof_place(&t->mappings, location[LOCATION_MAPPING]);
     made->first = p->location_frames.count;
     p->lines.count = 0;
     for (struct field field; protobuf_field(&message, &field);)
@@ -244,7 +244,7 @@ static bool make_location(struct pprof *p, uint32_t place)
     for (size_t i = p->lines.count; i-- > 0;) {
         if (!pprof_numbers(t, p->lines.items[i], line, LINE_FIELDS, p->err))
             return false;
-        uint32_t function = map_get(&t->functions.ids, line[LINE_FUNCTION]);
+        uint32_t function = pprof_place(&t->functions, line[LINE_FUNCTION]);
         if (!function && line[LINE_FUNCTION])
             return pprof_fail(t, p->lines.items[i], p->err, "function %" PRIu64 " is not defined",
                               line[LINE_FUNCTION]);
@@ -259,7 +259,7 @@ static bool read_chain(struct pprof *p, struct span *list)
     if (!array_reserve(&p->chain, p->chain.count + list->size))
         return fail_memory(p->err);
     for (uint64_t id; protobuf_varint(list, &id);) {
-        uint32_t place = map_get(&p->tables.locations.ids, id);
+        uint32_t place = pprof_place(&p->tables.locations, id);
         if (!place)
             return pprof_fail(&p->tables, *list, p->err, "location %" PRIu64 " is not defined", id);
         if (!p->locations.items[place].count && !make_location(p, place))

@@ -36,13 +36,13 @@ static bool add_row(struct pprof_tables *tables, struct pprof_table *table, cons
     /* Some .NET profilers count their functions from 0. */
     if (!row[ID] && table != &tables->functions)
         return pprof_fail(tables, message, err, "a %s has no id", kind);
-    uint32_t *place = map_slot(&table->ids, row[ID]);
-    if (place && *place)
+    if (pprof_place(table, row[ID]))
         return pprof_fail(tables, message, err, "%s %" PRIu64 " is defined twice", kind, row[ID]);
-    if (!place || !array_add(&table->messages, message))
+    if (!array_add(&table->messages, message))
         return fail_memory(err);
-    *place = (uint32_t)table->messages.count;
-    return true;
+    bool is_in_order = !table->ids.count && row[ID] == table->messages.count;
+    table->in_order += is_in_order;
+    return is_in_order || map_put(&table->ids, row[ID], (uint32_t)table->messages.count) || fail_memory(err);
 }
 
 static bool add_field(struct pprof_tables *tables, const struct field *field, struct error *err)

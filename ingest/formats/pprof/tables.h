@@ -37,8 +37,15 @@ enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_LINE, FU
 /* Messages whose first field is an id. */
 struct pprof_table {
     ARRAY(struct span) messages;
-    struct map ids; /* to the place in `messages`, counted from 1 */
+    size_t in_order; /* So many of the first have their places as their ids, as most producers give them. */
+    struct map ids;  /* the places of the others */
 };
+
+/* The message's place, counted from 1; 0 if none has the id. */
+static inline uint32_t pprof_place(const struct pprof_table *table, uint64_t id)
+{
+    return id - 1 < table->in_order ? (uint32_t)id : map_get(&table->ids, id);
+}
 
 /* Set `file` and `whole`, and leave the rest zero. The spans point into `whole`. */
 struct pprof_tables {
