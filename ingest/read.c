@@ -15,6 +15,7 @@ struct reading {
     struct builder *builder;
     const struct reader *reader;
     int64_t file_time;
+    struct input *unpacked; /* the last file that was read, whose original is still being packed */
 };
 
 /* Fails if it can tell why no reader knows a file that has JSON in it. */
@@ -101,10 +102,20 @@ static bool read_input(struct reading *r, struct input *in, struct error *err)
     b->in = NULL;
     if (input_failed(in, err) || !ok || !input_finish(in, err))
         return false;
-    if (!array_reserve(&b->profile->sources, b->profile->sources.count + 1))
-        return fail_memory(err);
-    input_take_source(in, &b->profile->sources.items[b->profile->sources.count++]);
+    r->unpacked = in;
     return true;
+}
+
+static bool keep_source(struct reading *r, struct profile *p, struct error *err)
+{
+    if (!r->unpacked)
+        return true;
+    bool ok = (array_reserve(&p->sources, p->sources.count + 1) || fail_memory(err)) &&
+              input_take_source(r->unpacked, &p->sources.items[p->sources.count], err);
+    p->sources.count += ok;
+    input_close(r->unpacked);
+    r->unpacked = NULL;
+    return ok;
 }
 
 static bool read_origin(struct reading *r, struct origin origin, struct error *err)
@@ -118,7 +129,8 @@ static bool read_origin(struct reading *r, struct origin origin, struct error *e
         r->file_time = status.st_mtime;
     struct input *in = input_open(origin, r->request->options->encoding, r->request->keep_sources, err);
     bool ok = in && read_input(r, in, err);
-    input_close(in);
+    if (in != r->unpacked)
+        input_close(in);
     if (opens)
         close(origin.fd);
     return ok;
@@ -145,16 +157,20 @@ bool profile_read(const struct read_request *request, struct profile **out, stru
 {
     struct reading r = {request, builder_new(request->options, err), NULL, time(NULL)};
     bool ok = r.builder != NULL;
-    *out = NULL;
+    struct profile *profile = NULL;
     for (size_t i = 0; ok && i < request->count; i++)
-        ok = read_origin(&r, request->origins[i], err);
+        ok = keep_source(&r, r.builder->profile, err) && read_origin(&r, request->origins[i], err);
     if (ok && r.reader) {
         ok = (!r.reader->finish || r.reader->finish(r.builder, err) || r.builder->failed) &&
-             (describe(r.builder->profile, &r) || fail_memory(err)) &&
-             (*out = builder_finish(r.builder, err));
+             (profile = builder_finish(r.builder, err)) && keep_source(&r, profile, err) &&
+             (describe(profile, &r) || fail_memory(err));
         if (!ok)
             error_locate(err, where_file(request->origins[0].name));
     }
+    input_close(r.unpacked);
     builder_free(r.builder);
+    *out = ok ? profile : NULL;
+    if (!ok)
+        profile_free(profile);
     return ok;
 }

@@ -1,9 +1,12 @@
 #include "ingest/input/decoder.h"
 
+#include "ingest/input/packer.h"
 #include "schema/support/limits.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <poll.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,7 +17,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { CHUNK = 256 << 10, SMALL_FILE = 8 << 20, SMALL_FILE_LEVEL = 6, LARGE_FILE_LEVEL = 1 };
+enum { CHUNK = 256 << 10, SMALL_FILE = 8 << 20, POLL_MS = 100 };
 
 static const char fetch_again[] = "copy or record the file again";
 
@@ -28,7 +31,8 @@ struct decoder {
     int64_t decoded;
     z_stream gzip;
     ZSTD_DCtx *unpacker;
-    ZSTD_CCtx *packer;
+    struct packer *packer;
+    atomic_bool is_abandoned;
     const char *encoding;
     iconv_t converter;
     struct span foreign, converted; /* what is left in each of their chunks */
@@ -58,22 +62,20 @@ static bool keep_raw(struct decoder *d, struct error *err)
     struct buffer *data = &d->source.data;
     d->source.size += (int64_t)d->raw.size;
     XXH3_128bits_update(&d->hash, d->raw.data, d->raw.size);
-    if (!d->packer) {
-        if (d->keeps)
-            buffer_add(data, d->raw);
-        return !data->failed || fail_memory(err);
-    }
-    ZSTD_inBuffer in = {d->raw.data, d->raw.size, 0};
-    for (size_t left = 1; d->raw_ended ? left : in.pos < in.size;) {
-        if (!buffer_reserve(data, CHUNK))
-            return fail_memory(err);
-        ZSTD_outBuffer out = {data->data + data->size, CHUNK, 0};
-        left = ZSTD_compressStream2(d->packer, &out, &in, d->raw_ended ? ZSTD_e_end : ZSTD_e_continue);
-        if (ZSTD_isError(left))
-            return fail_memory(err);
-        data->size += out.pos;
-    }
-    return true;
+    if (d->packer)
+        return packer_add(d->packer, d->raw) || fail_memory(err);
+    if (d->keeps)
+        buffer_add(data, d->raw);
+    return !data->failed || fail_memory(err);
+}
+
+/* A pipe can stall for ever. */
+static bool await_bytes(struct decoder *d)
+{
+    while (!atomic_load(&d->is_abandoned))
+        if (poll(&(struct pollfd){d->origin.fd, POLLIN}, 1, POLL_MS) != 0)
+            return true;
+    return false;
 }
 
 static bool read_chunk(struct decoder *d, char *out, size_t room, struct error *err)
@@ -85,7 +87,7 @@ static bool read_chunk(struct decoder *d, char *out, size_t room, struct error *
             memcpy(out, d->origin.bytes.data, size);
         d->origin.bytes = span_tail(d->origin.bytes, size);
     }
-    for (ssize_t got = 1; d->origin.fd >= 0 && got && size < room;) {
+    for (ssize_t got = 1; d->origin.fd >= 0 && got && size < room && await_bytes(d);) {
         got = read(d->origin.fd, out + size, room - size);
         if (got < 0 && errno != EINTR)
             return fail_at(err, where_file(d->origin.name), "check the path and the disk", "%s",
@@ -227,11 +229,7 @@ static bool start_codecs(struct decoder *d, struct error *err)
     bool is_small = d->raw_ended || (d->origin.fd >= 0 && fstat(d->origin.fd, &status) == 0 &&
                                      S_ISREG(status.st_mode) && status.st_size <= SMALL_FILE);
     d->source.is_packed = true;
-    if (!(d->packer = ZSTD_createCCtx()))
-        return fail_memory(err);
-    ZSTD_CCtx_setParameter(d->packer, ZSTD_c_compressionLevel,
-                           is_small ? SMALL_FILE_LEVEL : LARGE_FILE_LEVEL);
-    return true;
+    return (d->packer = packer_new(&d->source.data, is_small)) || fail_memory(err);
 }
 
 static bool start_converter(struct decoder *d, const char *encoding, struct error *err)
@@ -267,11 +265,24 @@ int64_t decoder_done(const struct decoder *d)
     return d->source.size;
 }
 
-void decoder_take_source(struct decoder *d, struct source *out)
+bool decoder_catch_up(struct decoder *d)
 {
+    return d->packer && packer_catch_up(d->packer);
+}
+
+void decoder_abandon(struct decoder *d)
+{
+    atomic_store(&d->is_abandoned, true);
+}
+
+bool decoder_take_source(struct decoder *d, struct source *out, struct error *err)
+{
+    if (d->packer && !packer_finish(d->packer))
+        return fail_memory(err);
     write_checksum(XXH3_128bits_digest(&d->hash), d->source.checksum);
     *out = d->source;
     d->source = (struct source){0};
+    return true;
 }
 
 void decoder_close(struct decoder *d)
@@ -283,7 +294,7 @@ void decoder_close(struct decoder *d)
     if (d->encoding)
         iconv_close(d->converter);
     ZSTD_freeDCtx(d->unpacker);
-    ZSTD_freeCCtx(d->packer);
+    packer_free(d->packer);
     source_free(&d->source);
     free(d);
 }

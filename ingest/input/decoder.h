@@ -36,8 +36,14 @@ bool decoder_read(struct decoder *decoder, char *out, size_t room, size_t *size,
 /* How many bytes of the original have been read. */
 int64_t decoder_done(const struct decoder *decoder);
 
+/* Packs a little of the original, for a caller with time to spare. False if nothing waits to be packed. */
+bool decoder_catch_up(struct decoder *decoder);
+
+/* Ends the bytes early, also within a read. This alone may be called from another thread. */
+void decoder_abandon(struct decoder *decoder);
+
 /* Hands over the source, once everything has been read. */
-void decoder_take_source(struct decoder *decoder, struct source *out);
+bool decoder_take_source(struct decoder *decoder, struct source *out, struct error *err);
 
 void decoder_close(struct decoder *decoder);
 

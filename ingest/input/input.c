@@ -44,25 +44,43 @@ static void fill(struct input *in, struct block *block)
     block->source_done = decoder_done(in->decoder);
 }
 
+/* Fills a block if one is free, or else packs. */
 static void *fill_ahead(void *context)
 {
     struct input *in = context;
     pthread_mutex_lock(&in->lock);
-    for (bool ended = false; !ended && !in->is_closing;) {
-        if (in->filled == in->current + BLOCKS) {
+    for (bool has_ended = false, has_backlog = true; !in->is_closing;) {
+        bool fills = !has_ended && in->filled < in->current + BLOCKS;
+        if (!fills && !has_backlog) {
             pthread_cond_wait(&in->changed, &in->lock);
             continue;
         }
         struct block *block = &in->blocks[in->filled % BLOCKS];
         pthread_mutex_unlock(&in->lock);
-        fill(in, block);
-        ended = block->is_last;
+        if (fills) {
+            fill(in, block);
+            has_ended = block->is_last;
+        }
+        has_backlog = fills || decoder_catch_up(in->decoder);
         pthread_mutex_lock(&in->lock);
-        in->filled++;
+        in->filled += fills;
         pthread_cond_signal(&in->changed);
     }
     pthread_mutex_unlock(&in->lock);
     return NULL;
+}
+
+static void end_thread(struct input *in)
+{
+    if (!in->has_thread)
+        return;
+    decoder_abandon(in->decoder);
+    pthread_mutex_lock(&in->lock);
+    in->is_closing = true;
+    pthread_cond_signal(&in->changed);
+    pthread_mutex_unlock(&in->lock);
+    pthread_join(in->thread, NULL);
+    in->has_thread = false;
 }
 
 static bool use_current_block(struct input *in)
@@ -243,9 +261,10 @@ bool input_finish(struct input *in, struct error *err)
     return !input_failed(in, err);
 }
 
-void input_take_source(struct input *in, struct source *out)
+bool input_take_source(struct input *in, struct source *out, struct error *err)
 {
-    decoder_take_source(in->decoder, out);
+    end_thread(in);
+    return decoder_take_source(in->decoder, out, err);
 }
 
 void input_watch(struct input *in, struct progress progress)
@@ -257,13 +276,7 @@ void input_close(struct input *in)
 {
     if (!in)
         return;
-    if (in->has_thread) {
-        pthread_mutex_lock(&in->lock);
-        in->is_closing = true;
-        pthread_cond_signal(&in->changed);
-        pthread_mutex_unlock(&in->lock);
-        pthread_join(in->thread, NULL);
-    }
+    end_thread(in);
     pthread_cond_destroy(&in->changed);
     pthread_mutex_destroy(&in->lock);
     for (size_t i = 0; i < BLOCKS; i++)

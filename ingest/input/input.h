@@ -42,8 +42,8 @@ bool input_failed(const struct input *in, struct error *err);
 /* Passes over what is left, and reports any failure. */
 bool input_finish(struct input *in, struct error *err);
 
-/* Hands over the original, after input_finish. */
-void input_take_source(struct input *in, struct source *out);
+/* Hands over the original, after input_finish. Until then the second thread goes on packing it. */
+bool input_take_source(struct input *in, struct source *out, struct error *err);
 
 /* Told, on the reader's thread, how many bytes of the original have been read. */
 struct progress {

@@ -154,7 +154,7 @@ static bool write_sources(struct writer *w)
 
 static bool is_large(const struct profile *p)
 {
-    enum { NODE_BYTES = 40, LARGE_BYTES = 6 << 20 };
+    enum { NODE_BYTES = 40, LARGE_BYTES = 256 << 10 };
     size_t bytes = p->tree.nodes.count * NODE_BYTES;
     for (size_t i = 0; i < p->sources.count; i++)
         bytes += p->sources.items[i].data.size;
