@@ -1,8 +1,13 @@
 #include "tests/support/cli.h"
 
 #include "cli/import/read_ahead.h"
+#include "ingest/input/packer.h"
 
+#include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -82,6 +87,50 @@ static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
     }
 }
 
+static void bytes_are_packed_in_order_however_many_wait(void **state)
+{
+    struct buffer plain = {0}, packed = {0};
+    struct packer *packer = packer_new(&packed, false);
+    for (int i = 0; i < 1000; i++) {
+        const char *piece = text_of(*state, "piece %d\n", i);
+        buffer_add_text(&plain, piece);
+        assert_true(packer_add(packer, span_of(piece)));
+        /* The backlog overflows in the first half, and runs empty in the second. */
+        for (int turn = 0; i >= 500 && turn < 2; turn++)
+            packer_catch_up(packer);
+    }
+    assert_true(packer_finish(packer));
+    char unpacked[20000];
+    assert_int_equal(ZSTD_decompress(unpacked, sizeof unpacked, packed.data, packed.size), plain.size);
+    assert_memory_equal(unpacked, plain.data, plain.size);
+    packer_free(packer);
+    buffer_free(&plain);
+    buffer_free(&packed);
+}
+
+static void a_bad_line_is_reported_although_its_pipe_stays_open(void **state)
+{
+    struct world *w = *state;
+    const char *path = path_of(w, "pipe");
+    struct span good = long_profile(w);
+    assert_int_equal(mkfifo(path, 0600), 0);
+    pid_t writer = fork();
+    if (!writer) {
+        FILE *pipe = fopen(path, "w");
+        fprintf(pipe, "%.*s;f 99999999999999999999\n%.1500000s", 2000000, good.data, good.data);
+        fflush(pipe);
+        signal(SIGALRM, SIG_DFL);
+        alarm(600); /* only so that a fault cannot hang the test */
+        pause();
+    }
+    struct outcome outcome = profdb(w, "import", path);
+    int status;
+    kill(writer, SIGKILL);
+    assert_int_equal(waitpid(writer, &status, 0), writer);
+    assert_int_not_equal(WTERMSIG(status), SIGALRM);
+    assert_contains(expect_refusal(outcome), "does not fit in 64 bits");
+}
+
 static void the_warehouse_is_never_opened_beside_a_write(void **state)
 {
     struct world *w = *state;
@@ -159,6 +208,8 @@ int main(void)
         TEST(one_bad_file_is_reported_and_the_others_go_in),
         TEST(a_directory_is_read_in_name_order_without_other_files),
         TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
+        TEST(bytes_are_packed_in_order_however_many_wait),
+        TEST(a_bad_line_is_reported_although_its_pipe_stays_open),
         TEST(the_warehouse_is_never_opened_beside_a_write),
         TEST(standard_input_is_a_run),
         TEST(combine_makes_one_run_and_rename_makes_one_function),

@@ -14,6 +14,20 @@ static void an_import_of_any_format_survives_a_failed_write(void **state)
         sweep_faults(w, FAULT_WRITE, "import", *path);
 }
 
+static void a_run_that_is_synced_on_the_way_survives_a_failed_write_and_a_kill(void **state)
+{
+    struct world *w = *state;
+    struct buffer deep = {0};
+    for (int i = 0; i < 7000; i++)
+        buffer_add_text(&deep, "f;");
+    buffer_add_text(&deep, "g 1\n");
+    const char *path = write_file(w, "deep.folded", buffer_span(&deep));
+    buffer_free(&deep);
+    import_as(w, "first.folded", "main;work 7\n", NULL);
+    sweep_faults(w, FAULT_WRITE, "import", path);
+    sweep_faults(w, FAULT_KILL, "import", path);
+}
+
 static void every_change_survives_a_failed_write(void **state)
 {
     sweep_upkeep(*state, FAULT_WRITE);
@@ -131,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(an_import_of_any_format_survives_a_failed_write),
+        TEST(a_run_that_is_synced_on_the_way_survives_a_failed_write_and_a_kill),
         TEST(every_change_survives_a_failed_write),
         TEST(every_change_survives_a_full_disk),
         TEST(every_change_survives_a_kill),

@@ -7,7 +7,8 @@
 /* Allocators and SQLite's file methods take no context. */
 static struct {
     enum fault_kind kind;
-    int64_t at, done, injected;
+    int64_t at, injected;
+    _Atomic int64_t done; /* A large run is synced by a second thread. */
     sqlite3_vfs vfs, *real;
 } fault;
 
