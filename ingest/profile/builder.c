@@ -63,7 +63,6 @@ struct profile *builder_finish(struct builder *b, struct error *err)
         return NULL;
     }
     free_indexes(b);
-    map_free(&profile->tree.later_children);
     if (!profile_complete(profile, err))
         return NULL;
     b->profile = NULL;

@@ -136,10 +136,11 @@ static bool number_samples(struct profile *p)
     return ok;
 }
 
-static bool mark_used(struct profile *p)
+/* Only the nodes on the way to a cost stay. Depth first, the frames of a stack lie together, here and in the
+ * warehouse, and most entries of nodes_by_parent go near its end. */
+static bool sort_tree(struct profile *p)
 {
-    bool *is_used = p->node_is_used = calloc(p->tree.nodes.count, sizeof *is_used);
-    struct function *functions = p->functions.items;
+    bool *is_used = calloc(p->tree.nodes.count, sizeof *is_used);
     if (!is_used)
         return false;
     for (size_t i = 1; i < p->samples.count; i++)
@@ -147,15 +148,30 @@ static bool mark_used(struct profile *p)
     for (size_t i = 1; i < p->cnodes.count; i++)
         is_used[p->cnodes.items[i].node] = true;
     for (size_t i = p->tree.nodes.count - 1; i > 0; i--)
-        if (is_used[i])
-            is_used[p->tree.nodes.items[i].parent] = functions[p->tree.nodes.items[i].function].is_used =
-                true;
+        is_used[p->tree.nodes.items[i].parent] |= is_used[i];
+    uint32_t *numbers = call_tree_sort(&p->tree, is_used);
+    free(is_used);
+    if (!numbers)
+        return false;
+    for (size_t i = 1; i < p->stacks.count; i++)
+        p->stacks.items[i].node = numbers[p->stacks.items[i].node];
+    for (size_t i = 1; i < p->cnodes.count; i++)
+        p->cnodes.items[i].node = numbers[p->cnodes.items[i].node];
+    free(numbers);
+    return true;
+}
+
+static bool identify_functions(struct profile *p)
+{
+    struct function *functions = p->functions.items;
+    for (size_t i = 1; i < p->tree.nodes.count; i++)
+        functions[p->tree.nodes.items[i].function].is_used = true;
     for (size_t i = 1; i < p->calls.count; i++)
         functions[p->calls.items[i].caller].is_used = functions[p->calls.items[i].callee].is_used = true;
     for (size_t m = 1; m < p->metrics.count; m++)
         for (size_t i = 1; i < p->metrics.items[m].totals.count; i++)
             functions[i].is_used |= value_as_real(p->metrics.items[m].totals.items[i].total.most) != 0;
-    return true;
+    return profile_identify(p);
 }
 
 /* A thread goes by its name. Namesakes add their numbers, and then a count. */
@@ -193,7 +209,7 @@ static bool label_threads(struct profile *p)
 bool profile_complete(struct profile *p, struct error *err)
 {
     return complete_metrics(p, err) &&
-           ((number_samples(p) && mark_used(p) && label_threads(p) && profile_identify(p) &&
+           ((number_samples(p) && sort_tree(p) && label_threads(p) && identify_functions(p) &&
              (p->recursion = call_tree_recursion(&p->tree, p->functions.count, &p->edge_count))) ||
             fail_memory(err));
 }
@@ -211,7 +227,7 @@ void profile_free(struct profile *p)
     }
     void *arrays[] = {p->sources.items, p->facts.items,   p->metrics.items, p->functions.items,
                       p->stacks.items,  p->samples.items, p->threads.items, p->cnodes.items,
-                      p->calls.items,   p->node_is_used,  p->positions,     p->recursion};
+                      p->calls.items,   p->positions,     p->recursion};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     call_tree_free(&p->tree);

@@ -79,12 +79,12 @@ struct profile {
     ARRAY(struct cnode) cnodes;
     ARRAY(struct call_site) calls;
     struct interner paths, label_sets;
-    /* Each is the node, then each frame's line and path, leaf first. stack_lines_next reads them. */
+    /* Each is a number that sets its node apart, then each frame's line and path, leaf first.
+     * stack_lines_next reads them. */
     struct interner stack_lines;
     struct arena arena;
 
-    /* Made by profile_complete. */
-    bool *node_is_used;
+    /* Made by profile_complete, which also numbers the nodes anew, and leaves a stack with no cost none. */
     uint32_t *positions; /* by sample, from 1; 0 for a sample with no cost */
     struct recursion *recursion;
     size_t edge_count;
@@ -110,6 +110,14 @@ static inline uint32_t stack_lines_next(struct span *lines)
         number |= (byte & 0x7f) << shift;
     }
     return number;
+}
+
+/* The frames' lines and paths, for a stack that has them. */
+static inline struct span stack_lines_of(const struct profile *profile, const struct stack *stack)
+{
+    struct span lines = interner_get(&profile->stack_lines, stack->lines);
+    stack_lines_next(&lines);
+    return lines;
 }
 
 /* Works out what follows from the reader's calls: totals, periods, positions, identities, threads' labels. */

@@ -7,7 +7,7 @@ enum { CHAIN_IDS = 16 }; /* as in chain_costs */
 
 /* Handles in the order of their rows; each list ends with 0. */
 struct orders {
-    uint32_t *samples, *functions, *calls;
+    uint32_t *samples, *nodes, *functions, *calls;
 };
 
 struct metric_writer {
@@ -54,7 +54,7 @@ static bool write_chain_costs(const struct metric_writer *mw)
     bool is_real = mw->metric->is_real;
     int64_t above = 0;
     batch_start(&w->batch, w->db, "chain_costs", w->err);
-    for (const uint32_t *i = w->node_order; *i; i++) {
+    for (const uint32_t *i = mw->orders->nodes; *i; i++) {
         if (passes_on(mw, i[0], i[1])) {
             above++;
         } else if (rollup->node_is_present[*i]) {
@@ -167,7 +167,8 @@ bool write_costs(struct writer *w)
     struct orders orders = {0};
     const uint32_t *metrics = writer_order(w, w->metric_ids, p->metrics.count);
     bool ok = metrics && (orders.functions = writer_order(w, w->function_ids, p->functions.count)) &&
-              (orders.calls = order_calls(w)) && (!has_samples || (orders.samples = order_samples(w)));
+              (orders.calls = order_calls(w)) && (!has_samples || (orders.samples = order_samples(w))) &&
+              (!has_tree || (orders.nodes = writer_order(w, w->node_ids, p->tree.nodes.count)));
     for (; ok && *metrics; metrics++) {
         struct metric_writer mw = {w, &orders, &p->metrics.items[*metrics],
                                    value_integer(w->metric_ids[*metrics])};

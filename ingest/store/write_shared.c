@@ -62,34 +62,6 @@ static bool find_or_add(struct writer *w, size_t node, sqlite3_stmt *find, int64
     return !w->batch.failed;
 }
 
-/* Lists the nodes that are used, depth first. Then the frames of a stack lie together, and most entries of
- * nodes_by_parent go near its end. */
-static bool order_nodes(struct writer *w)
-{
-    const struct profile *p = w->profile;
-    const struct call_node *nodes = p->tree.nodes.items;
-    size_t count = p->tree.nodes.count;
-    if (!(w->node_order = writer_array(w, count, sizeof *w->node_order)))
-        return false;
-    /* At first how many nodes lie below each, and then the place of its next child. */
-    uint32_t *places = calloc(count, sizeof *places);
-    if (!places)
-        return fail_memory(w->err);
-    for (size_t node = count - 1; node > 0; node--)
-        places[nodes[node].parent] += places[node] + p->node_is_used[node];
-    places[0] = 0;
-    for (uint32_t node = 1; node < count; node++) {
-        if (!p->node_is_used[node])
-            continue;
-        uint32_t place = places[nodes[node].parent];
-        w->node_order[place] = node;
-        places[nodes[node].parent] += places[node] + 1;
-        places[node] = place + 1;
-    }
-    free(places);
-    return true;
-}
-
 bool write_nodes(struct writer *w)
 {
     const struct profile *p = w->profile;
@@ -97,15 +69,14 @@ bool write_nodes(struct writer *w)
     int64_t last = 0;
     uint32_t *known = NULL; /* each node's number in w->known */
     sqlite3_stmt *find = NULL;
-    bool ok = order_nodes(w) && (w->node_ids = writer_array(w, p->tree.nodes.count, sizeof(int64_t))) &&
+    bool ok = (w->node_ids = writer_array(w, p->tree.nodes.count, sizeof(int64_t))) &&
               (!w->keeps_nodes || (known = writer_array(w, p->tree.nodes.count, sizeof *known))) &&
               sql_integer(w->db, "SELECT max(id) FROM nodes", NULL, &last, w->err) &&
               (find = sql_prepare(w->db, find_node_sql, NULL, w->err));
     w->first_new_node = last + 1;
     batch_start(&w->batch, w->db, "nodes (parent_id, function_id, level, outer_level, first_edge, call_line)",
                 w->err);
-    for (const uint32_t *next = w->node_order; ok && *next; next++) {
-        uint32_t node = *next;
+    for (size_t node = 1; ok && node < p->tree.nodes.count; node++) {
         if (known && !(known[node] = known_node(w->known, known[nodes[node].parent],
                                                 w->known_functions[nodes[node].function]))) {
             ok = fail_memory(w->err);
@@ -118,5 +89,5 @@ bool write_nodes(struct writer *w)
             w->call_lines[node] = row->call_line;
     }
     sqlite3_finalize(find);
-    return batch_finish(&w->batch) && ok && writer_sort(w, w->node_ids, w->node_order);
+    return batch_finish(&w->batch) && ok;
 }

@@ -26,9 +26,11 @@ bool find_call_lines(struct writer *w)
         return false;
     for (size_t i = 0; i < p->tree.nodes.count; i++)
         w->call_lines[i] = NO_LINE;
-    for (uint32_t i = 1; w->detail == DETAIL_ALL && i <= p->stack_lines.strings.count; i++) {
-        struct span rest = interner_get(&p->stack_lines, i);
-        uint32_t node = stack_lines_next(&rest);
+    for (size_t i = 1; w->detail == DETAIL_ALL && i < p->stacks.count; i++) {
+        uint32_t node = p->stacks.items[i].node;
+        if (!node || !p->stacks.items[i].lines)
+            continue;
+        struct span rest = stack_lines_of(p, &p->stacks.items[i]);
         next_frame(p, node, &rest);
         for (; nodes[node].parent && w->call_lines[node] == NO_LINE; node = nodes[node].parent)
             if ((w->call_lines[node] = next_frame(p, nodes[node].parent, &rest).offset) == NO_LINE)
@@ -85,11 +87,10 @@ static bool lines_value(struct writer *w, const struct stack *stack, struct fram
         count_frames_without_lines(set, nodes, stack->node);
         return true;
     }
-    struct span rest = interner_get(&p->stack_lines, stack->lines);
+    struct span rest = stack_lines_of(p, stack);
     text->size = 0;
     size_t commas = 0; /* They are held back, as those at the end are left out. */
-    for (uint32_t node = stack_lines_next(&rest), callee = 0; node;
-         callee = node, node = nodes[node].parent, commas++) {
+    for (uint32_t node = stack->node, callee = 0; node; callee = node, node = nodes[node].parent, commas++) {
         struct frame_line frame = next_frame(p, node, &rest);
         bool is_usual = callee && !frame.path && frame.offset == w->call_lines[callee];
         if (!is_usual || !set->counted[callee].usual_call)

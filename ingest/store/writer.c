@@ -32,40 +32,34 @@ bool writer_path(struct writer *w, uint32_t path, int64_t *id)
     return true;
 }
 
+/* A radix sort, a byte of the id at a time. */
 uint32_t *writer_order(struct writer *w, const int64_t *ids, size_t count)
 {
-    uint32_t *order = writer_array(w, count + 1, sizeof *order), *end = order;
-    for (uint32_t i = 1; order && i < count; i++)
-        if (ids[i])
-            *end++ = i;
-    return order && writer_sort(w, ids, order) ? order : NULL;
-}
-
-/* A radix sort, a byte of the id at a time. */
-bool writer_sort(struct writer *w, const int64_t *ids, uint32_t *order)
-{
-    size_t count = 0;
+    uint32_t *order = writer_array(w, count + 1, sizeof *order), *spare = calloc(count + 1, sizeof *spare);
+    if (!order || (!spare && !fail_memory(w->err))) {
+        free(spare);
+        return NULL;
+    }
+    size_t used = 0;
     uint64_t bits = 0;
     bool is_sorted = true;
-    for (; order[count]; count++) {
-        is_sorted &= !count || ids[order[count - 1]] <= ids[order[count]];
-        bits |= (uint64_t)ids[order[count]];
+    for (uint32_t i = 1; i < count; i++) {
+        if (!ids[i])
+            continue;
+        is_sorted &= !used || ids[order[used - 1]] <= ids[i];
+        order[used++] = i;
+        bits |= (uint64_t)ids[i];
     }
-    if (is_sorted)
-        return true;
-    uint32_t *spare = calloc(count, sizeof *spare);
-    if (!spare)
-        return fail_memory(w->err);
-    for (unsigned shift = 0; shift < 64 && bits >> shift; shift += 8) {
+    for (unsigned shift = 0; !is_sorted && shift < 64 && bits >> shift; shift += 8) {
         size_t start[257] = {0};
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < used; i++)
             start[((uint64_t)ids[order[i]] >> shift & 0xff) + 1]++;
         for (size_t i = 1; i < 256; i++)
             start[i] += start[i - 1];
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < used; i++)
             spare[start[(uint64_t)ids[order[i]] >> shift & 0xff]++] = order[i];
-        memcpy(order, spare, count * sizeof *order);
+        memcpy(order, spare, used * sizeof *order);
     }
     free(spare);
-    return true;
+    return order;
 }

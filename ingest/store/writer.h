@@ -17,7 +17,6 @@ struct writer {
     /* The warehouse's id for each handle; 0 for what is not stored. */
     int64_t *metric_ids, *function_ids, *path_ids, *label_ids, *node_ids, *stack_ids;
     int64_t first_new_node;
-    uint32_t *node_order; /* the nodes that are stored, by rising id, and then a 0 */
     struct known_rows *known;
     uint32_t *known_functions; /* each function's number there */
     bool keeps_nodes;          /* whether they go there too, which pays only if another run follows */
@@ -37,9 +36,6 @@ bool writer_path(struct writer *w, uint32_t path, int64_t *id);
 
 /* The handles from 1 up to `count` whose id is not 0, by rising id, and then a 0. NULL with the error set. */
 uint32_t *writer_order(struct writer *w, const int64_t *ids, size_t count);
-
-/* Puts a list of handles, which ends with 0, in that order. */
-bool writer_sort(struct writer *w, const int64_t *ids, uint32_t *order);
 
 /* The rows that runs share: each is looked up, and added if it is new. A new row is inserted without its id,
  * which is faster: it is known to get the greatest so far, plus 1. */

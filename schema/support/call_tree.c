@@ -27,6 +27,52 @@ uint32_t call_tree_later_child(struct call_tree *tree, uint32_t parent, uint32_t
     return node;
 }
 
+/* A subtree takes a stretch of numbers, so a node's next sibling can only be the node after that stretch. */
+static void copy_sorted(struct call_tree *tree, const bool *is_kept, uint32_t *numbers,
+                        struct call_node *sorted)
+{
+    struct call_node *old = tree->nodes.items;
+    size_t count = tree->nodes.count;
+    /* Until a node has its number, `numbers` holds how many lie below it. */
+    for (size_t node = count - 1; node > 0; node--)
+        numbers[old[node].parent] += numbers[node] + is_kept[node];
+    uint32_t end = numbers[0] + 1;
+    sorted[0] = (struct call_node){.level = -1, .first_child = end > 1};
+    numbers[0] = 0;
+    /* From then on, its old `first_child` is the number for its next child. */
+    old[0].first_child = 1;
+    for (size_t node = 1; node < count; node++) {
+        if (!is_kept[node])
+            continue;
+        uint32_t parent = old[node].parent, below = numbers[node], number = old[parent].first_child;
+        numbers[node] = number;
+        old[node].first_child = number + 1;
+        old[parent].first_child += below + 1;
+        sorted[number] = (struct call_node){numbers[parent], old[node].function, below ? number + 1 : 0,
+                                            number + below + 1, old[node].level};
+    }
+    for (struct call_node *node = sorted + 1; node < sorted + end; node++)
+        if (node->next_sibling == end || sorted[node->next_sibling].parent != node->parent)
+            node->next_sibling = 0;
+    tree->nodes.count = end;
+}
+
+uint32_t *call_tree_sort(struct call_tree *tree, const bool *is_kept)
+{
+    map_free(&tree->later_children);
+    uint32_t *numbers = calloc(tree->nodes.count, sizeof *numbers);
+    struct call_node *sorted = numbers ? calloc(tree->nodes.count, sizeof *sorted) : NULL;
+    if (!sorted) {
+        free(numbers);
+        return NULL;
+    }
+    copy_sorted(tree, is_kept, numbers, sorted);
+    free(tree->nodes.items);
+    tree->nodes.items = sorted;
+    tree->nodes.capacity = tree->nodes.count;
+    return numbers;
+}
+
 void call_tree_free(struct call_tree *tree)
 {
     free(tree->nodes.items);

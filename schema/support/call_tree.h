@@ -30,6 +30,11 @@ static inline uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, 
     return call_tree_later_child(tree, parent, function);
 }
 
+/* Drops the nodes that are not kept, and numbers the others depth first. The parent of a kept node must be
+ * kept. No child can be looked up or added afterwards. Gives an array of new numbers by old, with 0 for a
+ * dropped node, which the caller frees; NULL when memory runs out. */
+uint32_t *call_tree_sort(struct call_tree *tree, const bool *is_kept);
+
 void call_tree_free(struct call_tree *tree);
 
 /* What it takes to count a recursive stack once, for each node. */
