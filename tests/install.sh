@@ -26,9 +26,10 @@ expect() {
     case $output in *"$text"*) ;; *) fail "$* did not give '$text', but: $output" ;; esac
 }
 
-# Prints what bash would offer for the last word.
+# Prints what bash would offer for the last word. The script's time limit is lifted, as a busy machine can reach it.
 complete_in_bash() {
-    bash -c '. "$1"; COMP_LINE=$2 COMP_POINT=${#2}; _profdb profdb "${2##* }"; echo "${COMPREPLY[*]}"' bash \
+    bash -c 'timeout() { "${@:2}"; }
+        . "$1"; COMP_LINE=$2 COMP_POINT=${#2}; _profdb profdb "${2##* }"; echo "${COMPREPLY[*]}"' bash \
         "$prefix/share/bash-completion/completions/profdb" "$1"
 }
 

@@ -6,6 +6,9 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <utime.h>
+
+enum { FILE_TIME = 1796083200 }; /* 2026-12-01 */
 
 int world_setup(void **state)
 {
@@ -54,6 +57,7 @@ const char *write_file(struct world *w, const char *name, struct span content)
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(content.data, 1, content.size, file) != content.size || fclose(file) != 0)
         fail_test("cannot write %s", path);
+    assert_int_equal(utime(path, &(struct utimbuf){FILE_TIME, FILE_TIME}), 0);
     return path;
 }
 

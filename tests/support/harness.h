@@ -35,7 +35,8 @@ int world_teardown(void **state);
 
 PRINTF_LIKE(2) char *text_of(struct world *w, const char *format, ...);
 
-/* A path in the test's directory; write_file also creates the file. */
+/* A path in the test's directory; write_file also creates the file. Every such file has the same time, so
+ * that no clock decides the order of runs. */
 const char *path_of(struct world *w, const char *name);
 const char *write_file(struct world *w, const char *name, struct span content);
 struct span read_file(struct world *w, const char *path);
