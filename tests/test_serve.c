@@ -1,4 +1,5 @@
-/* The server and its guards. Each test starts its own, on a free port of the loopback address. */
+/* The server and its guards. Each test starts its own, on a free port of the loopback address, and with no
+ * limit on time. */
 #include "tests/support/markup.h"
 
 #include "cli/render/markup.h"
@@ -261,12 +262,13 @@ static void the_sql_page_has_limits(void **state)
 {
     struct site *site = *state;
 #define ENDLESS "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
-    assert_contains(body_of(site, url_with(site, "/sql.csv?query=", ENDLESS "SELECT max(i) FROM n"), 400),
-                    "limit of 5 s");
     assert_contains(body_of(site, url_with(site, "/sql.csv?query=", ENDLESS "SELECT i FROM n"), 400),
                     "the limit of");
     assert_contains(body_of(site, url_with(site, "/sql.csv?query=", "SELECT randomblob(900000000)"), 400),
                     "more memory");
+    site->server.most_seconds = 0.01;
+    assert_contains(body_of(site, url_with(site, "/sql.csv?query=", ENDLESS "SELECT max(i) FROM n"), 503),
+                    "limit of 0.01 s");
 }
 
 static void a_deeply_nested_query_is_answered(void **state)

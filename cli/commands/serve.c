@@ -3,17 +3,18 @@
 
 #include <signal.h>
 
-enum { DEFAULT_PORT = 7878, LAST_PORT = 65535 };
+enum { DEFAULT_PORT = 7878, LAST_PORT = 65535, DEFAULT_SECONDS = 10 };
 
 static bool serve(struct call *call, struct error *err)
 {
     int64_t port = DEFAULT_PORT;
-    if (!call_integer(call, "port", 0, &port, err) ||
+    double seconds = DEFAULT_SECONDS;
+    if (!call_real(call, "time-limit", 0, &seconds, err) || !call_integer(call, "port", 0, &port, err) ||
         !(port <= LAST_PORT ||
           fail(err, "write a number up to 65535", "--port: %lld is not a port", (long long)port)) ||
         !call_open(call, WAREHOUSE_READ, err) || !picture_unlock(call, err))
         return false;
-    struct server server = {call->console, call_warehouse_path(call), (int)port};
+    struct server server = {call->console, call_warehouse_path(call), (int)port, seconds};
     sigset_t endings, before;
     sigemptyset(&endings);
     sigaddset(&endings, SIGINT);
@@ -35,6 +36,7 @@ static bool serve(struct call *call, struct error *err)
 
 static const struct option options[] = {
     {"port", "N", "listen on this port, or on a free one if N is 0 (default: 7878)"},
+    {"time-limit", "S", "stop a page or a query after S seconds, or never if S is 0 (default: 10)"},
     {0},
 };
 

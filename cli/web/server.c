@@ -75,7 +75,7 @@ static int take_request(struct mg_connection *connection)
     if (!span_is_among(span_of(request->request_method), "GET HEAD"))
         return reply(connection, HTTP_BAD_METHOD, "text/plain",
                      span_of("profdb answers only GET and HEAD.\n"));
-    struct exchange exchange = {server, request, {.call.console = server->console}};
+    struct exchange exchange = {server, request, {server->most_seconds, .call.console = server->console}};
     struct visit *visit = &exchange.visit;
     int status =
         answer_on_large_stack(&exchange) && !visit->body.failed

@@ -5,11 +5,12 @@
 
 #include "cli/console.h"
 
-/* Set the first three. It must not move while it runs. */
+/* Set the first four. It must not move while it runs. */
 struct server {
     const struct console *console;
     const char *warehouse; /* its path */
     int port;              /* 0 for a free one, which server_start then writes here */
+    double most_seconds;   /* how long a page may read, and so keep an import waiting; 0 for no limit */
     struct mg_context *context;
 };
 

@@ -17,7 +17,7 @@ enum { ROWS_SHOWN = 1000, MOST_ROWS = 1000000, MOST_BYTES = 256 << 20 };
 
 static bool run_query(struct visit *visit, const char *text, struct table *out, struct error *err)
 {
-    struct user_sql user = {visit->call.warehouse, RIGHTS_SELECT, .most_seconds = SQL_SECONDS,
+    struct user_sql user = {visit->call.warehouse, RIGHTS_SELECT, .most_seconds = visit->most_seconds,
                             .most_bytes = MOST_BYTES, .most_rows = MOST_ROWS};
     bool ok = user_sql_run(&user, text, visit->call.is_for_people ? ROWS_SHOWN : ALL_ROWS, out, err);
     user_sql_end(&user);
@@ -56,10 +56,10 @@ static bool show_rows(struct visit *visit, const char *text, struct table *table
     buffer_add_text(&visit->title, "SQL");
     markup(
         &visit->content,
-        "<h1>SQL</h1>\n<p class=\"header\">Queries can only read, for up to %d s. Ctrl+Enter runs one.</p>\n"
+        "<h1>SQL</h1>\n<p class=\"header\">Queries can only read. Ctrl+Enter runs one.</p>\n"
         "<form class=\"controls\" action=\"/sql\"><textarea name=\"query\" rows=\"7\" spellcheck=\"false\" "
         "aria-label=\"Query\">\n%s</textarea><button class=\"primary\">Run</button>",
-        SQL_SECONDS, text ? text : EXAMPLE);
+        text ? text : EXAMPLE);
     if (has_rows)
         visit_add_downloads(visit);
     markup(&visit->content, "</form>\n");

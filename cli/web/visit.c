@@ -79,7 +79,7 @@ static bool open_warehouse(struct visit *visit, const char *path, struct error *
     if (!call->warehouse || !query_add_functions(call->warehouse, err) ||
         !call_open(call, WAREHOUSE_READ, err))
         return false;
-    visit->deadline = now() + PAGE_SECONDS;
+    visit->deadline = visit->most_seconds > 0 ? now() + visit->most_seconds : 0;
     sqlite3_progress_handler(call->warehouse, STEPS_BETWEEN_LOOKS, is_late, visit);
     return true;
 }
@@ -141,8 +141,8 @@ static void explain(struct visit *visit, struct error *err)
 {
     if (is_late(visit)) {
         visit->status = HTTP_UNAVAILABLE;
-        (void)fail(err, "narrow it to one benchmark or run, or use the command line, which sets no limit",
-                   "this page took longer than the limit of %d s", PAGE_SECONDS);
+        (void)fail(err, "narrow it to one benchmark or run, or give 'profdb serve' a longer --time-limit",
+                   "this page took longer than the limit of %g s", visit->most_seconds);
     }
     if (strcmp(visit->address.format, "html") != 0) {
         visit->address.format = "json";

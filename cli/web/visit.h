@@ -6,9 +6,6 @@
 #include "cli/render/render.h"
 #include "cli/web/address.h"
 
-/* How long a page may read, and so how long it can keep an import waiting. */
-enum { PAGE_SECONDS = 10, SQL_SECONDS = 5 };
-
 enum http_status {
     HTTP_OK = 200,
     HTTP_BAD_REQUEST = 400,
@@ -26,8 +23,9 @@ struct subject {
     int64_t id, previous, next; /* of the latest of its runs; 0 for none */
 };
 
-/* Set the call's console, and leave the rest zero. */
+/* Set `most_seconds` and the call's console, and leave the rest zero. */
 struct visit {
+    double most_seconds; /* as in struct server */
     struct address address;
     struct call call; /* of the command behind the page */
     struct subject subject;

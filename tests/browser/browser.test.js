@@ -12,6 +12,7 @@ import { chromium } from 'playwright-core';
 const HOSTILE = '</script><img src=x onerror=alert(1)>';
 const STACKS = 'main;parse;lex 301\nmain;parse 299\nmain;emit;lex 100\nmain;emit 300\n';
 const ROW = 20;
+const HANG_MS = 600_000; // Only what would never happen takes this long.
 
 const directory = mkdtempSync(join(tmpdir(), 'profdb-browser-'));
 const env = { ...process.env, PROFDB: join(directory, 'profiles.db') };
@@ -34,9 +35,9 @@ before(async () => {
   }
   profdb('import', profile('hostile.folded', `main;${HOSTILE} 7\nmain;"a\\b" 2\n`), '--benchmark', HOSTILE, '--name', HOSTILE);
   profdb('import', profile('chain.folded', 'f0;f1;f2;f3;f4 3\n'), '--benchmark', 'chain');
-  server = spawn(process.env.PROFDB_PROGRAM, ['serve', '--port', '0'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  server = spawn(process.env.PROFDB_PROGRAM, ['serve', '--port', '0', '--time-limit', '0'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   site = String((await once(server.stdout, 'data'))[0]).trim();
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', timeout: HANG_MS });
 });
 
 after(async () => {
@@ -49,22 +50,27 @@ function browse(name, act) {
   test(name, async () => {
     const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, reducedMotion: 'reduce' });
     const faults = [];
+    page.setDefaultTimeout(HANG_MS);
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
     page.on('request', (request) => [site, 'file:', 'data:'].some((start) => request.url().startsWith(start)) || faults.push(request.url()));
-    await act(page);
-    await page.close();
+    await act(page).finally(() => page.close());
     assert.deepEqual(faults, []);
   });
 }
 
 const textOf = (page, selector) => page.locator(selector).first().textContent();
 
+// Waits until the page has been laid out and drawn. Before that, the browser may not deliver the pointer's events.
+const drawn = (page) => page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+
 // Points at a row of the flame graph, at a fraction of its width, and gives the tooltip's name.
 async function point(page, row, fraction) {
+  await drawn(page);
   const box = await page.locator('canvas').first().boundingBox();
   await page.mouse.move(box.x + box.width * fraction, box.y + (row + 0.5) * ROW);
+  await drawn(page);
   return (await page.locator('.flame-tip').first().isVisible()) ? textOf(page, '.flame-tip b') : null;
 }
 
@@ -196,6 +202,7 @@ browse('choosing a metric keeps the rest of the view', async (page) => {
 browse('a hostile name is a working link, from the first page to its flame graph', async (page) => {
   await page.goto(site);
   await page.getByRole('link', { name: HOSTILE, exact: true }).click();
+  await page.waitForURL(/\/benchmark\?/);
   await page.locator('.rows').getByRole('link', { name: HOSTILE }).click();
   await page.waitForURL(/function/);
   assert.ok((await textOf(page, 'h1')).includes(HOSTILE));
