@@ -17,7 +17,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { CHUNK = 256 << 10, SMALL_FILE = 8 << 20, POLL_MS = 100 };
+enum { CHUNK = INPUT_BLOCK_BYTES / 4, SMALL_FILE = 8 << 20, POLL_MS = 100 };
 
 static const char fetch_again[] = "copy or record the file again";
 

@@ -4,6 +4,12 @@
 
 #include "schema/support/buffer.h"
 
+/* How much is decoded at a time. The fuzzer's build has small blocks, which are quick to set up, and which
+ * its inputs can cross. */
+#ifndef INPUT_BLOCK_BYTES
+#define INPUT_BLOCK_BYTES (1 << 20)
+#endif
+
 enum { CHECKSUM_SIZE = 16 };
 
 /* An imported file, as the warehouse keeps it. */

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BLOCK_BYTES = 1 << 20, BLOCKS = 8 };
+enum { BLOCK_BYTES = INPUT_BLOCK_BYTES, BLOCKS = 8 };
 
 struct block {
     char *bytes;

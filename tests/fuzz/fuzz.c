@@ -51,10 +51,13 @@ static void fuzz_reader(struct span bytes)
     struct profile *profile;
     struct error err = {0};
     int64_t run;
-    reader_recognise(bytes, BID_POSSIBLE);
+    /* Storing and the other readers' bids take many times as long as reading, so only some inputs get them.
+     */
+    uint64_t lot = hash_bytes(bytes);
+    if (lot % 8 == 0)
+        reader_recognise(bytes, BID_POSSIBLE);
     require_explained(profile_read(&(struct read_request){&options, &origin, 1}, &profile, &err), &err);
-    /* Storing takes many times as long as reading, so only some inputs go that far. */
-    if (profile && hash_bytes(bytes) % 16 == 0) {
+    if (profile && lot % 32 == 0) {
         require(warehouse_begin(target.db, &err), &err);
         require(store_profile(target.db, profile, &(struct run_spec){"default"}, DETAIL_ALL, &run, &err),
                 &err);

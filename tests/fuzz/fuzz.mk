@@ -4,11 +4,20 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 120
 FUZZ_TARGETS ?= pprof cube cube_dump mercury pstats firefox speedscope cpuprofile heapprofile jfr callgrind gprof \
 	rprof perf folded csv manifest timestamp selector filters perf-data jfr-data
-FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# Tracing comparisons would trace each of UBSan's checks too. Keywords are still found, by way of memcmp.
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+	-fno-sanitize-coverage=trace-cmp,stack-depth -DINPUT_BLOCK_BYTES=16384
 
-.PHONY: fuzz fuzz-program
-fuzz: fuzz-program
+FUZZ_SEED_TESTS := $(addprefix $(BUILD)/tests/test_,callgrind csv cube firefox folded gprof jfr mercury perf pprof pstats \
+	rprof speedscope v8)
+
+.PHONY: fuzz fuzz-program fuzz-seeds
+fuzz: fuzz-program fuzz-seeds
 	@sh tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+fuzz-seeds: $(FUZZ_SEED_TESTS)
+	@mkdir -p $(FUZZ_TARGETS:%=$(BUILD)/fuzz/corpus/%)
+	@for program in $^; do FUZZ_CORPUS=$(BUILD)/fuzz/corpus $$program >$$program.log 2>&1 || { cat $$program.log; exit 1; }; done
 
 fuzz-program:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' FUZZ_PROGRAM=$(BUILD)/fuzz/fuzz \

@@ -4,6 +4,8 @@
 set -eu
 directory=$1 seconds=$2 status=0
 shift 2
+# A small quarantine keeps memory in the cache. To see who allocated a block, run the program on the finding alone.
+export ASAN_OPTIONS="quarantine_size_mb=8:malloc_context_size=0:${ASAN_OPTIONS-}"
 
 # Fixtures are unpacked, since no mutation survives a checksum.
 seed() {
@@ -32,7 +34,7 @@ for target; do
     jfr) longest=131072 ;;
     *) longest=65536 ;;
     esac
-    "$directory/fuzz" --target="$target" -max_total_time="$seconds" -max_len="$longest" -timeout=60 -malloc_limit_mb=512 \
+    "$directory/fuzz" -entropic_scale_per_exec_time=1 --target="$target" -max_total_time="$seconds" -max_len="$longest" -timeout=60 -malloc_limit_mb=512 \
         -print_final_stats=1 -artifact_prefix="$directory/$target-" "$corpus" >"$log" 2>&1 && outcome=passed || outcome="FAILED, see $log"
     [ "$outcome" = passed ] || status=1
     echo "$target: $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") inputs, $outcome"

@@ -74,6 +74,21 @@ struct span read_file(struct world *w, const char *path)
     return (struct span){bytes, size};
 }
 
+/* The tests' own profiles are small and varied, so `make fuzz` starts from them. */
+static void keep_seed(const char *format, struct span bytes)
+{
+    const char *corpus = getenv("FUZZ_CORPUS");
+    char path[4096];
+    if (!corpus || !bytes.size || bytes.size > 1 << 14)
+        return;
+    snprintf(path, sizeof path, "%s/%s/test-%llx", corpus, format, (unsigned long long)hash_bytes(bytes));
+    FILE *file = fopen(path, "wb");
+    if (!file) /* That format is not being fuzzed. */
+        return;
+    fwrite(bytes.data, 1, bytes.size, file);
+    fclose(file);
+}
+
 static int64_t import_origins(struct world *w, const struct origin *origins, size_t count,
                               const struct read_options *options)
 {
@@ -84,6 +99,8 @@ static int64_t import_origins(struct world *w, const struct origin *origins, siz
     int64_t run = 0;
     bool ok = profile_read(&request, &profile, &w->err) && warehouse_begin(w->db, &w->err) &&
               warehouse_end(w->db, store_profile(w->db, profile, &spec, DETAIL_ALL, &run, &w->err), &w->err);
+    if (ok && count == 1)
+        keep_seed(profile->format, origins[0].bytes);
     profile_free(profile);
     return ok ? run : 0;
 }
