@@ -145,6 +145,76 @@ static void every_link_leads_to_a_page_on_which_names_are_text(void **state)
     assert_true(functions >= 7);
 }
 
+static void each_name_in_a_path_is_a_link(void **state)
+{
+    struct site *site = *state;
+    const char *urls[] = {"/stacks?run=1", "/nodes?run=1", "/diff?base=2&new=1&by=path"};
+    for (size_t i = 0; i < COUNT_OF(urls); i++)
+        assert_contains(body_of(site, urls[i], 200),
+                        "<a href=\"/function?run=1&amp;function=parse\">parse</a>;<wbr>"
+                        "<a href=\"/function?run=1&amp;function=lex\">lex</a></td>");
+    /* Only the base has this path. */
+    assert_contains(body_of(site, "/diff?base=1&new=2&by=path", 200),
+                    ";<wbr><a href=\"/function?run=1&amp;function=emit\">");
+    assert_contains(body_of(site, "/stacks?run=1&separator=/", 200), ">main/parse/lex</td>");
+    assert_lacks(body_of(site, "/stacks?run=2", 200), "<img");
+}
+
+static void a_link_in_a_path_finds_a_mangled_name_and_one_with_a_semicolon(void **state)
+{
+    struct site *site = *state;
+    import_as(site->w, "c", "events: Ir\nfn=_Z1fi\n1 5\ncfn=[u8; 4]\ncalls=1 1\n1 7\nfn=[u8; 4]\n1 7\n",
+              NULL);
+    const char *page = body_of(site, "/stacks?run=3", 200);
+    assert_contains(page, "function=_Z1fi\">f(int)</a>;");
+    assert_contains(page, "function=%5Bu8:%204%5D\">");
+    assert_contains(body_of(site, "/function?run=3&function=%5Bu8:%204%5D", 200),
+                    "Function [u8; 4] in run 3");
+}
+
+static void the_first_page_judges_only_the_benchmarks_that_it_shows(void **state)
+{
+    struct site *site = *state;
+    for (int i = 10; i < 34; i++)
+        import_as(site->w, "e.folded", "main;work 1\n", "--benchmark", text_of(site->w, "e%d", i));
+    const char *first = body_of(site, "/", 200), *second = body_of(site, "/?page=2&metric=samples", 200);
+    assert_contains(first, "judges benchmarks 1 to 24 of 25");
+    assert_int_equal(count_in(first, "class=\"card\""), 24);
+    assert_lacks(first, ">e33</a>");
+    assert_int_equal(count_in(second, "class=\"card\""), 1);
+    assert_contains(second, ">e33</a>");
+    assert_contains(second, "href=\"/?metric=samples&amp;page=1\"");
+    assert_contains(body_of(site, "/?page=3", 400), "from 1 to 2");
+    assert_contains(body_of(site, "/?metric=sampels", 400), "no metric");
+    assert_contains(body_of(site, "/benchmark?benchmark=e10&metric=sampels", 400), "no metric");
+}
+
+/* The limit has passed before the first query, which is too short to look at it. */
+static void a_warehouse_too_heavy_to_judge_still_has_a_first_page(void **state)
+{
+    struct site *site = *state;
+    struct buffer wide = {0};
+    for (int i = 0; i < 10000; i++)
+        buffer_format(&wide, "main;work%d 100\n", i);
+    import_as(site->w, "wide.folded", buffer_text(&wide), "--benchmark", "wide", "--name", "one");
+    import_as(site->w, "wide.folded", buffer_text(&wide), "--benchmark", "wide", "--name", "two");
+    buffer_free(&wide);
+    site->server.most_seconds = 1e-9;
+    const char *page = body_of(site, "/", 200);
+    assert_contains(page, "took longer than --time-limit");
+    assert_contains(page, "<a href=\"/benchmark?benchmark=wide\">wide</a>");
+}
+
+static void a_download_of_sql_loses_no_result_and_no_column(void **state)
+{
+    struct site *site = *state;
+    assert_string_equal(body_of(site, url_with(site, "/sql.csv?query=", "SELECT 1 a; SELECT 2 b"), 200),
+                        "a\n1\n\nb\n2\n");
+    assert_string_equal(
+        pick(site->w, body_of(site, url_with(site, "/sql.json?query=", "SELECT 1 a, 2 a"), 200), "a a_2"),
+        "1|2");
+}
+
 static void only_this_machines_names_are_answered(void **state)
 {
     struct site *site = *state;
@@ -309,6 +379,11 @@ int main(void)
         SITE_TEST(json_and_csv_are_the_commands_own),
         SITE_TEST(filters_apply_in_the_order_of_the_url),
         SITE_TEST(every_link_leads_to_a_page_on_which_names_are_text),
+        SITE_TEST(each_name_in_a_path_is_a_link),
+        SITE_TEST(a_link_in_a_path_finds_a_mangled_name_and_one_with_a_semicolon),
+        SITE_TEST(the_first_page_judges_only_the_benchmarks_that_it_shows),
+        SITE_TEST(a_warehouse_too_heavy_to_judge_still_has_a_first_page),
+        SITE_TEST(a_download_of_sql_loses_no_result_and_no_column),
         SITE_TEST(only_this_machines_names_are_answered),
         SITE_TEST(it_listens_on_the_loopback_address_alone),
         SITE_TEST(responses_have_a_strict_policy_and_no_cors),

@@ -219,7 +219,7 @@ static bool is_in_symbol(char c)
 }
 
 /* Symbols are told by their characters, since the separator is the user's choice. */
-static void add_path(struct buffer *out, struct span path)
+void cell_add_path(struct buffer *out, struct span path)
 {
     while (path.size) {
         size_t size = 1;
@@ -236,7 +236,7 @@ static void add_text(struct buffer *out, enum column_type type, struct span text
     if (type == COLUMN_FUNCTION)
         name_demangle(out, text);
     else if (type == COLUMN_PATH)
-        add_path(out, text);
+        cell_add_path(out, text);
     else if (type == COLUMN_TIME && span_split(text, "T", &day, &time) && span_chop(&time, "Z"))
         buffer_format(out, "%.*s %.*s", SPAN_SHOWN(day), SPAN_SHOWN(time));
     else

@@ -44,6 +44,9 @@ enum { MOST_GUIDE_LEVELS = 40 };
 void cell_add_text(struct buffer *out, const struct view *view, const struct shown_column *shown, size_t row);
 enum { BAR_WIDTH = 12 };
 
+/* Adds a path, or a part of one, with its names demangled. */
+void cell_add_path(struct buffer *out, struct span path);
+
 /* From 0 to 1: the length of a bar, or the size of a share. */
 double cell_fraction(const struct view *view, const struct shown_column *shown, size_t row);
 

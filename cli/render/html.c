@@ -85,6 +85,23 @@ static void add_bar(struct buffer *out, double fraction)
            100 * fraction);
 }
 
+/* Each name of a path has its own link. */
+static void add_frames(struct writing *w, const struct shown_column *shown, size_t row)
+{
+    struct link_place place = {LINK_FRAME, w->view.table, shown->column, table_row(w->view.table, row)};
+    struct span rest = value_as_span(place.row[shown->cell]);
+    for (bool has_more = true; has_more;) {
+        place.frame = rest;
+        has_more = span_split(rest, ";", &place.frame, &rest);
+        w->text.size = 0;
+        cell_add_path(&w->text, place.frame);
+        bool is_link = place.frame.size && html_open_link(w->out, w->linker, place);
+        markup_add_text(w->out, buffer_span(&w->text));
+        buffer_add_text(w->out, is_link ? "</a>" : "");
+        buffer_add_text(w->out, has_more ? ";<wbr>" : "");
+    }
+}
+
 static void add_content(struct writing *w, const struct shown_column *shown, size_t row)
 {
     const struct table *table = w->view.table;
@@ -119,7 +136,9 @@ static void add_cell(struct writing *w, const struct shown_column *shown, size_t
     if (shown->is_tree)
         markup(w->out, "<svg class=\"indent\" width=\"%zu\" height=\"1\"></svg>",
                (depth < MOST_INDENTS ? depth : MOST_INDENTS) * INDENT_PIXELS);
-    if (shown->column->type != COLUMN_BAR)
+    if (w->linker && shown->column->type == COLUMN_PATH && strcmp(shown->column->name, "path") == 0)
+        add_frames(w, shown, row);
+    else if (shown->column->type != COLUMN_BAR)
         add_content(w, shown, row);
     if (value_is_number(cell) && has_bar(shown))
         add_bar(w->out, cell_fraction(&w->view, shown, row));
@@ -245,11 +264,12 @@ bool html_add_sections(struct buffer *out, struct table *table, const struct lin
 static bool write_html(struct table *table, const struct render_options *options, FILE *out,
                        struct error *err)
 {
+    (void)options;
     struct buffer page = {0};
     document_start(&page, span_of(table->title).size ? table->title : "profdb", 0);
     markup(&page, "<main>\n");
     html_add_heading(&page, table, 1);
-    bool ok = html_add_sections(&page, table, options->linker, err);
+    bool ok = html_add_sections(&page, table, NULL, err);
     markup(&page, "</main>\n");
     document_end(&page, 0);
     ok = ok && render_flush(&page, out, err);

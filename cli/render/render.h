@@ -8,6 +8,7 @@
 
 enum link_kind {
     LINK_CELL,
+    LINK_FRAME,     /* from one name of a cell that holds a path */
     LINK_HEADING,   /* to the report sorted by that column; there is no row */
     LINK_CHILDREN,  /* to a page with a tree's row and its children */
     LINK_MORE_ROWS, /* to the report with more rows; there is no column or row */
@@ -18,6 +19,7 @@ struct link_place {
     const struct table *section;
     const struct column *column;
     const struct value *row;
+    struct span frame; /* for LINK_FRAME */
 };
 
 /* `add` adds the URL that a place leads to, or nothing. */
@@ -28,8 +30,7 @@ struct linker {
 
 struct render_options {
     struct screen screen;
-    bool is_raw;                 /* CSV and TSV do not guard formulas. */
-    const struct linker *linker; /* for HTML; may be NULL */
+    bool is_raw; /* CSV and TSV do not guard formulas. */
 };
 
 struct renderer {
@@ -43,6 +44,10 @@ extern const struct renderer text_renderer, csv_renderer, tsv_renderer, json_ren
 
 /* NULL if there is none. */
 const struct renderer *renderer_named(struct span name);
+
+/* Writes the results of a user's statements, a section for each, so that no row or column is lost. */
+bool render_results(const struct renderer *renderer, struct table *table,
+                    const struct render_options *options, FILE *out, struct error *err);
 
 /* For a table that omits rows: "... 376 more rows; --limit 0 shows all". */
 struct figure render_omitted(const struct table *table);

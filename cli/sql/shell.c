@@ -1,7 +1,6 @@
 #include "cli/sql/shell.h"
 
 #include "query/suggest.h"
-#include "schema/support/interner.h"
 
 static const char tables_sql[] = {
 #include "cli/sql/tables.sql.inc"
@@ -28,32 +27,9 @@ static const char help[] = "A statement ends with ';', and may take several line
 
 /* ---- Statements ---- */
 
-/* A JSON reader would keep only one of two equal keys, so the second `id` becomes `id_2`. */
-static void make_names_distinct(struct table *table)
-{
-    struct interner seen = {0};
-    for (size_t i = 0; !table->failed && i < table->columns.count; i++) {
-        const char **name = &table->columns.items[i].name, *written = *name;
-        for (int copy = 2; !table->failed && interner_find(&seen, span_of(*name)); copy++)
-            *name = table_text(table, "%s_%d", written, copy);
-        table->failed |= !interner_add(&seen, span_of(*name));
-    }
-    interner_free(&seen);
-}
-
 static bool show(struct shell *shell, struct table *table, struct error *err)
 {
-    const struct renderer *renderer = shell->renderer;
-    for (struct table *section = table; renderer == &json_renderer && section; section = section->next)
-        make_names_distinct(section);
-    bool ok = table_check(table, err) && renderer->write(table, &shell->options, shell->out, err);
-    /* These two leave further sections out, but here each is a result that was asked for. */
-    bool is_delimited = renderer == &csv_renderer || renderer == &tsv_renderer;
-    for (struct table *section = table->next; ok && is_delimited && section; section = section->next) {
-        fputc('\n', shell->out);
-        ok = renderer->write(section, &shell->options, shell->out, err);
-    }
-    return ok;
+    return render_results(shell->renderer, table, &shell->options, shell->out, err);
 }
 
 static bool run_statements(struct shell *shell, const char *text, struct error *err)

@@ -39,6 +39,11 @@ void address_free(struct address *address)
     arena_free(&address->arena);
 }
 
+bool address_is(const struct address *address, const char *routes)
+{
+    return span_is_among(span_of(address->route), routes);
+}
+
 const char *address_field(const struct address *address, const char *name)
 {
     for (size_t i = address->fields.count; i-- > 0;)

@@ -14,14 +14,17 @@ struct field {
 struct address {
     const char *route;  /* without the slash */
     const char *format; /* html, json or csv */
-    ARRAY(struct field)
-    fields; /* A field with an empty value is left out, and a bare name has the value 1. */
+    /* A field with an empty value is left out, and a bare name has the value 1. */
+    ARRAY(struct field) fields;
     struct arena arena;
 };
 
 /* `path` is decoded already, and `query` is not; it may be NULL. */
 bool address_parse(struct address *address, const char *path, const char *query, struct error *err);
 void address_free(struct address *address);
+
+/* Whether the route is one of these, which have blanks between them. */
+bool address_is(const struct address *address, const char *routes);
 
 /* The last value given, or NULL. */
 const char *address_field(const struct address *address, const char *name);

@@ -27,8 +27,8 @@ bool overview_open(struct overview *overview, struct error *err)
     if (!call_history_request(overview->call, &overview->request, err) ||
         !call_open(overview->call, WAREHOUSE_READ, err))
         return false;
-    struct check_request check = {request->benchmark, .measure = request->measure, .window = request->window,
-                                  .max_slowdown = -1, .limit = MOST_FINDINGS};
+    struct check_request check = {request->benchmark,        overview->judged,   .measure = request->measure,
+                                  .window = request->window, .max_slowdown = -1, .limit = MOST_FINDINGS};
     return report_check(&overview->call->query, &check, &overview->check, err) &&
            table_check(&overview->check, err);
 }
@@ -46,7 +46,7 @@ struct figure overview_anchor(struct value benchmark, struct value function)
     return anchor;
 }
 
-/* Adds `<a>` for the row's benchmark or function. */
+/* Adds `<a>` for a cell of the row. A file has places only for benchmarks and functions. */
 static bool open_link(struct overview *o, const struct table *table, const struct value *row,
                       const char *column)
 {
@@ -64,16 +64,22 @@ static void add_benchmark_link(struct overview *o, const struct table *table, co
     markup(o->out, is_link ? "%s</a>" : "%s", table_cell(table, row, "benchmark").text);
 }
 
+static void add_name(struct overview *o, const char *name, bool ends_link)
+{
+    struct buffer room = {0};
+    markup(o->out, ends_link ? "%s</a>" : "%s", label_of(&room, name, LONGEST_NAME).data);
+    o->out->failed |= room.failed;
+    buffer_free(&room);
+}
+
 void overview_add_function(struct overview *overview, const struct table *table, const struct value *row,
                            bool is_link)
 {
     struct value function = table_cell(table, row, "function");
-    struct buffer room = {0};
-    is_link = is_link && function.type && open_link(overview, table, row, "function");
-    markup(overview->out, is_link ? "%s</a>" : "%s",
-           function.type ? label_of(&room, function.text, LONGEST_NAME).data : "The whole run");
-    overview->out->failed |= room.failed;
-    buffer_free(&room);
+    if (function.type)
+        add_name(overview, function.text, is_link && open_link(overview, table, row, "function"));
+    else
+        markup(overview->out, "The whole run");
 }
 
 static void add_movement(struct buffer *out, const struct table *check, const struct value *row)
@@ -112,13 +118,15 @@ static void add_finding(struct overview *o, const struct value *row)
     }
     add_movement(o->out, check, row);
     markup(o->out, ".<span class=\"quiet\">");
-    if (since.type)
-        markup(o->out, " It began with run %lld.", (long long)value_as_integer(since));
+    if (since.type) {
+        markup(o->out, " It began with ");
+        markup(o->out, o->linker && open_link(o, check, row, "since") ? "run %lld</a>." : "run %lld.",
+               (long long)value_as_integer(since));
+    }
     if (via.type) {
-        struct buffer room = {0};
-        markup(o->out, " Most of it came through %s.", label_of(&room, via.text, LONGEST_NAME).data);
-        o->out->failed |= room.failed;
-        buffer_free(&room);
+        markup(o->out, " Most of it came through ");
+        add_name(o, via.text, o->linker && open_link(o, check, row, "via"));
+        markup(o->out, ".");
     }
     markup(o->out, "</span></span></li>\n");
 }

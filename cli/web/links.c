@@ -15,11 +15,6 @@ static struct value cell(const struct linking *l, const char *name)
     return table_cell(l->place->section, l->place->row, name);
 }
 
-static bool is_on(const struct linking *l, const char *routes)
-{
-    return span_is_among(span_of(l->address->route), routes);
-}
-
 static void same_page(const struct linking *l, const char *dropped)
 {
     buffer_format(l->url, "/%s", l->address->route);
@@ -60,7 +55,7 @@ static void link_function(const struct linking *l, struct span name)
 {
     const struct subject *subject = &l->visit->subject;
     struct span benchmark = value_as_span(cell(l, "benchmark"));
-    if (is_on(l, "diff")) {
+    if (address_is(l->address, "diff")) {
         bool is_gone = cell(l, "new").type == VALUE_NULL;
         start_run_page(l, "/function", span_of(is_gone ? address_field(l->address, "base") : subject->run));
         add_function(l, name, true);
@@ -101,26 +96,26 @@ static void link_cell(const struct linking *l)
     const struct column *column = l->place->column;
     struct value value = l->place->row[column - l->place->section->columns.items];
     struct span name = span_of(column->name);
-    int64_t run = value_as_integer(cell(l, is_on(l, "runs") ? "id" : "run"));
+    int64_t run = value_as_integer(cell(l, address_is(l->address, "runs") ? "id" : "run"));
     if (value.type == VALUE_NULL)
         return;
     if (span_is(name, "benchmark") && value.type == VALUE_TEXT) {
         buffer_add_text(l->url, "/benchmark");
         url_add_field(l->url, "benchmark", value_as_span(value));
         url_add_measure(l->url, l->address);
-    } else if (is_on(l, "sql")) {
+    } else if (address_is(l->address, "sql")) {
         link_query_cell(l, name, value);
     } else if (column->type == COLUMN_FUNCTION || span_is(name, "via")) {
         link_function(l, value_as_span(value));
     } else if (column->type == COLUMN_RUN || (span_is(name, "name") && run)) {
         link_run(l, column->type == COLUMN_RUN ? value_as_integer(value) : run);
-    } else if (span_is(name, "cycle") && !is_on(l, "cycles") && l->visit->subject.run) {
+    } else if (span_is(name, "cycle") && !address_is(l->address, "cycles") && l->visit->subject.run) {
         start_run_page(l, "/cycles", span_of(l->visit->subject.run));
         url_add_measure(l->url, l->address);
-    } else if (span_is(name, "metric") && is_on(l, "info")) {
+    } else if (span_is(name, "metric") && address_is(l->address, "info")) {
         start_run_page(l, "/top", span_of(l->visit->subject.run));
         url_add_field(l->url, "metric", value_as_span(value));
-    } else if (span_is(name, "thread") && is_on(l, "top")) {
+    } else if (span_is(name, "thread") && address_is(l->address, "top")) {
         same_page(l, "by");
         url_add_field(l->url, "thread", value_as_span(value));
     }
@@ -131,7 +126,7 @@ static void link_heading(const struct linking *l)
 {
     struct span name = span_of(l->place->column->name);
     bool is_name = span_is(name, "function") || span_is(name, span_of(address_field(l->address, "by")).data);
-    if (!is_on(l, "top") || !l->place->section->omitted ||
+    if (!address_is(l->address, "top") || !l->place->section->omitted ||
         !(is_name || span_is_among(name, "self total calls")))
         return;
     same_page(l, "sort");
@@ -151,14 +146,18 @@ void visit_add_link(struct buffer *url, const struct link_place *place, const vo
     const struct linking l = {url, visit, &visit->address, place};
     if (place->kind == LINK_CELL) {
         link_cell(&l);
+    } else if (place->kind == LINK_FRAME && !address_field(l.address, "separator")) {
+        link_function(&l, place->frame); /* Another separator may stand within a name too. */
     } else if (place->kind == LINK_HEADING) {
         link_heading(&l);
-    } else if (place->kind == LINK_CHILDREN && is_on(&l, "tree") && has_lasting_ids(&visit->call)) {
+    } else if (place->kind == LINK_CHILDREN && address_is(l.address, "tree") &&
+               has_lasting_ids(&visit->call)) {
         same_page(&l, "run root max-level min-pct hot limit");
         url_add_field(url, "run", span_of(visit->subject.run));
         url_add_number(url, "root", value_as_integer(cell(&l, "id")));
         buffer_add_text(url, "&max-level=1&limit=0");
-    } else if (place->kind == LINK_MORE_ROWS && *visit->address.route && !is_on(&l, "sql benchmark")) {
+    } else if (place->kind == LINK_MORE_ROWS && *visit->address.route &&
+               !address_is(l.address, "sql benchmark")) {
         same_page(&l, "limit");
         url_add_number(url, "limit", 5 * (int64_t)table_row_count(place->section));
     }

@@ -19,11 +19,6 @@ static const struct tab run_tabs[] = {
 static const struct tab benchmark_tabs[] = {
     {"Overview", "benchmark"}, {"Runs", "runs"}, {"Changes", "changes"}, {0}};
 
-static bool is_on(const struct visit *visit, const char *routes)
-{
-    return span_is_among(span_of(visit->address.route), routes);
-}
-
 /* Adds a link, and frees its URL. `attributes` is markup. */
 static void add_anchor(struct buffer *out, struct buffer *url, const char *attributes, const char *text)
 {
@@ -36,8 +31,8 @@ static void add_anchor(struct buffer *out, struct buffer *url, const char *attri
 static void add_tab(struct buffer *out, const struct visit *visit, const struct tab *tab, bool is_of_run)
 {
     const struct subject *subject = &visit->subject;
-    bool shows_modules =
-        is_on(visit, "top") && span_is(span_of(address_field(&visit->address, "by")), "module");
+    bool shows_modules = address_is(&visit->address, "top") &&
+                         span_is(span_of(address_field(&visit->address, "by")), "module");
     struct buffer url = {0};
     buffer_format(&url, "/%s", tab->route);
     url_add_field(&url, "run", span_of(is_of_run ? subject->run : NULL));
@@ -47,7 +42,9 @@ static void add_tab(struct buffer *out, const struct visit *visit, const struct 
     if (!span_is_among(span_of(tab->route), "info runs"))
         url_add_measure(&url, &visit->address);
     add_anchor(out, &url,
-               is_on(visit, tab->route) && shows_modules == (tab->by != NULL) ? " aria-current=\"page\"" : "",
+               address_is(&visit->address, tab->route) && shows_modules == (tab->by != NULL)
+                   ? " aria-current=\"page\""
+                   : "",
                tab->title);
 }
 
@@ -64,7 +61,7 @@ static void add_tabs(struct buffer *out, const struct visit *visit)
             url_add_number(&url, "base", subject->previous);
         url_add_field(&url, "new", span_of(subject->run));
         url_add_measure(&url, &visit->address);
-        add_anchor(out, &url, is_on(visit, "diff") ? " aria-current=\"page\"" : "", "Diff");
+        add_anchor(out, &url, address_is(&visit->address, "diff") ? " aria-current=\"page\"" : "", "Diff");
     }
     markup(out, "</nav>");
 }
@@ -75,7 +72,7 @@ static void add_neighbour(struct buffer *out, const struct visit *visit, int64_t
     if (!run)
         return;
     buffer_format(&url, "/%s", visit->address.route);
-    url_add_number(&url, is_on(visit, "diff") ? "new" : "run", run);
+    url_add_number(&url, address_is(&visit->address, "diff") ? "new" : "run", run);
     url_add_fields(&url, &visit->address, "run new root");
     add_anchor(out, &url, " class=\"aside\"", text);
 }
@@ -230,23 +227,23 @@ bool visit_add_controls(struct visit *visit, struct error *err)
     bool has_focus = option_of(visit, "focus") && visit->subject.run_name;
     markup(out, "<form class=\"controls\" action=\"/%s\">", address->route);
     add_hidden_fields(visit, has_metrics);
-    if (is_on(visit, "diff flame"))
+    if (address_is(&visit->address, "diff flame"))
         add_input(visit, "base", "Base", "a run's id or name", true);
-    if (is_on(visit, "diff"))
+    if (address_is(&visit->address, "diff"))
         add_input(visit, "new", "New", "such as latest", true);
     if (has_metrics && !add_metrics(visit, err))
         return false;
     add_choices(visit, "by", "By");
-    add_switch(visit, "invert", is_on(visit, "flame") ? "Invert exactly" : "Inverted");
+    add_switch(visit, "invert", address_is(&visit->address, "flame") ? "Invert exactly" : "Inverted");
     add_switch(visit, "hot", "Hot path");
     if (has_focus)
         add_input(visit, "focus", "Focus", "a function", false);
-    if (has_focus || is_on(visit, "diff"))
+    if (has_focus || address_is(&visit->address, "diff"))
         markup(out, "<button>Apply</button>");
     for (size_t i = 0; i < address->fields.count; i++)
         if (field_is_filter(address->fields.items[i].name))
             add_chip(visit, &address->fields.items[i]);
-    if (is_on(visit, "diff") && visit->call.command)
+    if (address_is(&visit->address, "diff") && visit->call.command)
         add_flame_link(visit);
     if (visit->call.command && visit->call.command->report)
         visit_add_downloads(visit);

@@ -9,12 +9,13 @@
 #include "query/regress/regress.h"
 #include "query/table/figures.h"
 
-/* Set the first four, and leave the rest zero. */
+/* Set any of the first five, and leave the rest zero. */
 struct overview {
     struct call *call; /* with the options of `report` */
     struct buffer *out;
     const struct linker *linker;           /* NULL in a file, whose links stay within the page */
     const struct flame_links *flame_links; /* may be NULL */
+    struct run_set judged;                 /* none for the latest run of every benchmark */
     struct history_request request;
     struct table check; /* Its next section has a row for each benchmark. */
 };

@@ -75,7 +75,8 @@ static void add_function_history(struct visit *visit)
     buffer_free(&url);
 }
 
-/* A history's headers include a chart in block characters, which the page draws better. */
+/* A history's headers include a chart in block characters, which the page draws better. Its lines are
+ * the only ones with no vowel. */
 static void drop_text_chart(struct table *history)
 {
     size_t kept = 0;
@@ -88,25 +89,25 @@ static void drop_text_chart(struct table *history)
 static bool show_report(struct visit *visit, struct table *table, struct error *err)
 {
     const struct address *address = &visit->address;
-    struct span route = span_of(address->route);
-    const char *run = span_is_among(route, "runs check")
+    const char *run = address_is(address, "runs check")
                           ? NULL
-                          : address_field(address, span_is(route, "diff") ? "new" : "run");
+                          : address_field(address, address_is(address, "diff") ? "new" : "run");
     const char *benchmark = address_field(address, "benchmark");
-    if (!benchmark && table_fact(table, "benchmark").type)
-        benchmark = arena_copy(&visit->call.query.arena, value_as_span(table_fact(table, "benchmark")));
+    if (!benchmark && table_fact(table, "benchmark").type &&
+        !(benchmark = arena_copy(&visit->call.query.arena, value_as_span(table_fact(table, "benchmark")))))
+        return fail_memory(err);
     if (!table_load(table, err) || !visit_find_subject(visit, run, benchmark, err))
         return false;
-    if (span_is(route, "history"))
+    if (address_is(address, "history"))
         drop_text_chart(table);
     add_heading(visit, table, "Runs");
     if (!visit_add_controls(visit, err))
         return false;
-    if (span_is(route, "history"))
+    if (address_is(address, "history"))
         add_history_charts(visit, table);
     if (!html_add_sections(&visit->content, table, &visit->linker, err))
         return false;
-    if (span_is(route, "function") && (visit->subject.previous || visit->subject.next))
+    if (address_is(address, "function") && (visit->subject.previous || visit->subject.next))
         add_function_history(visit);
     return table_check(table, err);
 }
@@ -126,12 +127,13 @@ bool page_report(struct visit *visit, struct error *err)
 {
     const struct address *address = &visit->address;
     struct call *call = &visit->call;
-    if (call->is_for_people && strcmp(address->route, "diff") == 0 &&
+    if (call->is_for_people && address_is(address, "diff") &&
         !(address_field(address, "base") && address_field(address, "new")))
         return ask_for_sides(visit, err);
     struct table table = {0};
-    bool ok = visit_parse(visit, address->route, err) && call->command->report(call, &table, err) &&
-              (call->is_for_people ? show_report(visit, &table, err) : visit_send_data(visit, &table, err));
+    bool ok =
+        visit_parse(visit, address->route, err) && call->command->report(call, &table, err) &&
+        (call->is_for_people ? show_report(visit, &table, err) : visit_send_data(visit, &table, false, err));
     table_free(&table);
     return ok;
 }
@@ -176,26 +178,6 @@ bool page_flame(struct visit *visit, struct error *err)
     return ok;
 }
 
-bool page_home(struct visit *visit, struct error *err)
-{
-    struct overview overview = {&visit->call, &visit->content, &visit->linker};
-    int64_t has_runs;
-    if (!visit_parse(visit, "report", err) ||
-        !sql_integer(visit->call.warehouse, "SELECT EXISTS (SELECT 1 FROM runs)", NULL, &has_runs, err))
-        return false;
-    if (!has_runs) {
-        markup(&visit->content, "<h1>There are no runs yet</h1>\n<p class=\"header\"><code>profdb import "
-                                "FILE</code> adds one.</p>\n");
-        return true;
-    }
-    bool ok = overview_open(&overview, err);
-    if (ok)
-        overview_add_findings(&overview);
-    ok = ok && overview_add_cards(&overview, err);
-    table_free(&overview.check);
-    return ok;
-}
-
 bool page_benchmark(struct visit *visit, struct error *err)
 {
     const char *benchmark = address_field(&visit->address, "benchmark");
@@ -213,8 +195,8 @@ bool page_benchmark(struct visit *visit, struct error *err)
         overview_add_findings(&overview);
         visit->subject.run = arena_format(&visit->call.query.arena, "%lld",
                                           (long long)table_cell(statuses, status, "run").integer);
-        ok = visit_add_controls(visit, err) && link_frames(visit, &links, err) &&
-             overview_add_benchmark(&overview, status, err);
+        ok = (visit->subject.run || fail_memory(err)) && visit_add_controls(visit, err) &&
+             link_frames(visit, &links, err) && overview_add_benchmark(&overview, status, err);
     }
     table_free(&overview.check);
     return ok;

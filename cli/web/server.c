@@ -64,7 +64,7 @@ static bool answer_on_large_stack(struct exchange *exchange)
     return ok;
 }
 
-/* Every request ends here, so none reaches civetweb's own handlers. */
+/* Every well-formed request ends here, so none reaches civetweb's own handlers. */
 static int take_request(struct mg_connection *connection)
 {
     const struct mg_request_info *request = mg_get_request_info(connection);
@@ -89,14 +89,15 @@ bool server_start(struct server *server, struct error *err)
 {
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%d", server->port);
+    /* A connection holds a thread even while it is idle, and each browser opens several ahead of need. */
     const char *options[] = {"listening_ports",
                              address,
                              "num_threads",
-                             "8",
+                             "32",
                              "max_request_size",
                              "65536",
                              "request_timeout_ms",
-                             "10000",
+                             "30000",
                              "access_control_allow_origin",
                              "",
                              "enable_directory_listing",
@@ -117,7 +118,8 @@ bool server_start(struct server *server, struct error *err)
 
 void server_stop(struct server *server)
 {
-    mg_stop(server->context);
+    if (server->context)
+        mg_stop(server->context);
     mg_exit_library();
     server->context = NULL;
 }

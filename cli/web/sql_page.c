@@ -35,7 +35,7 @@ static bool send_rows(struct visit *visit, const char *text, struct table *table
         if (table_row_count(section) >= MOST_ROWS)
             return fail(err, "run it with 'profdb sql', which sets no limit",
                         "the query reached the limit of %d rows", MOST_ROWS);
-    return visit_send_data(visit, table, err);
+    return visit_send_data(visit, table, true, err);
 }
 
 static bool add_columns(struct visit *visit, bool is_open, struct error *err)

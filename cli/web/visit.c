@@ -62,10 +62,14 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static int is_late(void *context)
+bool visit_is_late(const struct visit *visit)
 {
-    const struct visit *visit = context;
     return visit->deadline > 0 && now() > visit->deadline;
+}
+
+static int should_stop(void *visit)
+{
+    return visit_is_late(visit);
 }
 
 static bool open_warehouse(struct visit *visit, const char *path, struct error *err)
@@ -80,7 +84,7 @@ static bool open_warehouse(struct visit *visit, const char *path, struct error *
         !call_open(call, WAREHOUSE_READ, err))
         return false;
     visit->deadline = visit->most_seconds > 0 ? now() + visit->most_seconds : 0;
-    sqlite3_progress_handler(call->warehouse, STEPS_BETWEEN_LOOKS, is_late, visit);
+    sqlite3_progress_handler(call->warehouse, STEPS_BETWEEN_LOOKS, should_stop, visit);
     return true;
 }
 
@@ -116,13 +120,15 @@ static ssize_t add_to_body(void *context, const char *bytes, size_t size)
     return (ssize_t)size;
 }
 
-bool visit_send_data(struct visit *visit, struct table *table, struct error *err)
+bool visit_send_data(struct visit *visit, struct table *table, bool is_of_query, struct error *err)
 {
     FILE *stream = fopencookie(&visit->body, "w", (cookie_io_functions_t){.write = add_to_body});
     if (!stream)
         return fail_memory(err);
     const struct renderer *renderer = renderer_named(span_of(visit->address.format));
-    bool ok = table_check(table, err) && renderer->write(table, &(struct render_options){0}, stream, err);
+    const struct render_options options = {0};
+    bool ok = is_of_query ? render_results(renderer, table, &options, stream, err)
+                          : table_check(table, err) && renderer->write(table, &options, stream, err);
     if (ok && (fflush(stream) != 0 || ferror(stream)))
         ok = fail(err, "ask for fewer rows, or use the command line, which sets no limit",
                   "the answer is larger than the limit of %d MiB", MOST_BODY_MIB);
@@ -139,7 +145,7 @@ void visit_add_failure(struct visit *visit, const struct error *err)
 
 static void explain(struct visit *visit, struct error *err)
 {
-    if (is_late(visit)) {
+    if (visit_is_late(visit)) {
         visit->status = HTTP_UNAVAILABLE;
         (void)fail(err, "narrow it to one benchmark or run, or give 'profdb serve' a longer --time-limit",
                    "this page took longer than the limit of %g s", visit->most_seconds);

@@ -48,11 +48,14 @@ void visit_free(struct visit *visit);
 /* Makes the visit's call one of the command, with the address's fields as its arguments and options. */
 bool visit_parse(struct visit *visit, const char *command, struct error *err);
 
+/* Whether its time is up, so that queries fail. */
+bool visit_is_late(const struct visit *visit);
+
 /* Finds the subject, from a RUN or else a benchmark. Both may be NULL. */
 bool visit_find_subject(struct visit *visit, const char *run, const char *benchmark, struct error *err);
 
-/* Makes the report the body, as JSON or CSV. */
-bool visit_send_data(struct visit *visit, struct table *table, struct error *err);
+/* Makes the report the body, as JSON or CSV. With `is_of_query`, each section is a user's result. */
+bool visit_send_data(struct visit *visit, struct table *table, bool is_of_query, struct error *err);
 
 bool page_home(struct visit *visit, struct error *err);
 bool page_benchmark(struct visit *visit, struct error *err);

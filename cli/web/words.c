@@ -5,8 +5,7 @@
 
 #define ALLOWED_OPTIONS                                                                                      \
     "benchmark metric unit limit sort by per-call rank min-pct min-value root max-level separator hot "      \
-    "invert "                                                                                                \
-    "show backtrace through base baseline min-change window max-slowdown max-age"
+    "invert show backtrace through base baseline min-change window max-slowdown max-age"
 
 #define ROWS_ON_A_PAGE "--limit=100"
 
@@ -97,6 +96,11 @@ static bool add_arguments(struct words *words, const struct address *address, st
     return ok;
 }
 
+static bool is_pages_own(const struct address *address, const struct field *field)
+{
+    return !*address->route && strcmp(field->name, "page") == 0;
+}
+
 bool visit_parse(struct visit *visit, const char *command, struct error *err)
 {
     struct address *address = &visit->address;
@@ -104,7 +108,8 @@ bool visit_parse(struct visit *visit, const char *command, struct error *err)
     bool ok = add_word(&words, command, err) &&
               (!words.command->report || !visit->call.is_for_people || add_word(&words, ROWS_ON_A_PAGE, err));
     for (size_t i = 0; ok && i < address->fields.count; i++)
-        ok = add_option(&words, &address->fields.items[i], err);
+        ok = is_pages_own(address, &address->fields.items[i]) ||
+             add_option(&words, &address->fields.items[i], err);
     ok = ok && add_arguments(&words, address, err) &&
          call_parse(&visit->call, words.list.count, words.list.items, err);
     free(words.list.items);
