@@ -117,7 +117,7 @@ FROM run_metrics r
 CROSS JOIN metrics m ON m.id = r.metric_id
 CROSS JOIN chain_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
 JOIN nodes n -- Either table can lead to the other. likelihood() tells the planner that the ranges are short.
-  ON likelihood(n.id <= c.last_id, 1e-8) AND n.id >= c.last_id - c.above AND c.last_id <= n.id | 15
+  ON likelihood(n.id >= c.last_id - c.above, 1.0) AND likelihood(n.id <= c.last_id, 1e-8) AND c.last_id <= n.id | 15
 CROSS JOIN functions f ON f.id = n.function_id;
 
 CREATE VIEW call_edges ( -- Each pair of caller and callee in each run and metric.

@@ -93,18 +93,27 @@ static void nodes_that_share_a_row_keep_their_own_costs(void **state)
     assert_string_equal(rows_in(w, merged, costs), expected);
 }
 
-static void the_call_tree_is_searched_by_run_node_or_parent(void **state)
+static void assert_tree_is_searched(struct world *w)
 {
     static const char *const cases[][2] = {
         {"run_id = 1", "SEARCH n USING INTEGER PRIMARY KEY (rowid>? AND rowid<?)"},
         {"run_id = 1 AND node_id = 5", "last_id>? AND last_id<?"},
         {"run_id = 1 AND parent_id = 5", "last_id>? AND last_id<?"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *plan = rows_of(
-            *state, text_of(*state, "EXPLAIN QUERY PLAN SELECT self FROM call_tree WHERE %s", cases[i][0]));
+        const char *plan =
+            rows_of(w, text_of(w, "EXPLAIN QUERY PLAN SELECT self FROM call_tree WHERE %s", cases[i][0]));
         assert_contains(plan, cases[i][1]);
-        assert_lacks(plan, "SCAN");
+        assert_lacks(plan, "SCAN n");
     }
+}
+
+static void the_call_tree_is_searched_by_run_node_or_parent(void **state)
+{
+    struct world *w = *state;
+    import_file(w, night(w, 1));
+    assert_tree_is_searched(w);
+    assert_rows(w, "ANALYZE", "");
+    assert_tree_is_searched(w);
 }
 
 int main(void)

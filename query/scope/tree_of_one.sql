@@ -6,5 +6,5 @@ SELECT id, parent_id, function_id, level, outer_level, first_edge,
        total * (SELECT factor FROM scope_runs) AS total, calls * (id = last_id) AS calls
 FROM chain_costs JOIN nodes
   ON (run_id, metric_id) = ((SELECT run_id FROM scope_runs), (SELECT metric_id FROM scope_runs))
-  AND likelihood(id <= last_id, 1e-8) AND id >= last_id - above AND last_id <= id | 15
+  AND likelihood(id >= last_id - above, 1.0) AND likelihood(id <= last_id, 1e-8) AND last_id <= id | 15
 WHERE coalesce(parent_id, 0) < id; -- No walk can then loop, whatever the file holds.
