@@ -1,4 +1,5 @@
 /* tag, rm, prune, merge and reimport. */
+#include "tests/support/json_text.h"
 #include "tests/support/warehouse.h"
 
 #define TIME "--time", "2026-11-01"
@@ -168,6 +169,36 @@ static void merge_keeps_lines_whose_function_was_first_seen_elsewhere(void **sta
     assert_string_equal(query(w, "SELECT id FROM runs WHERE is_accepted"), "3");
 }
 
+/* Three frames of one function, at the lines first, first + 1 and first + 2, take turns down to the depth. */
+static const char *deep_profile(struct world *w, int first, int depth)
+{
+    struct buffer json = {0};
+    buffer_add_text(&json, "{'shared':{'frames':[");
+    for (int i = 0; i < 3; i++)
+        buffer_format(&json, "%s{'name':'f','line':%d}", i ? "," : "", first + i);
+    buffer_add_text(&json, "]},'profiles':[{'unit':'none','weights':[1],'samples':[[0");
+    for (int level = 1; level < depth; level++)
+        buffer_format(&json, ",%d", level % 3);
+    const char *text = json_text(w, "%s]]}]}", buffer_text(&json));
+    buffer_free(&json);
+    return text;
+}
+
+static void merge_rewrites_the_lines_of_a_deep_stack_as_an_import_would(void **state)
+{
+    struct world *w = *state;
+    const char *other = path_of(w, "other.db"), *direct = path_of(w, "direct.db");
+    import_as(w, "old", deep_profile(w, 10, 15000), NULL);
+    import_as(w, "new", deep_profile(w, 20, 20000), "--db", other);
+    succeed(w, "import", path_of(w, "old"), "--db", direct);
+    succeed(w, "import", path_of(w, "new"), "--db", direct);
+    succeed(w, "merge", other);
+    const char *stacks = "SELECT lines FROM stacks ORDER BY id";
+    assert_true(strcmp(query(w, stacks), rows_in(w, direct, stacks)) == 0);
+    assert_string_equal(query(w, "SELECT substr(lines, 1, 6), substr(lines, -9) FROM stacks WHERE id = 2"),
+                        "21,,,,|,22,21,20");
+}
+
 static void merge_takes_nothing_from_a_damaged_warehouse(void **state)
 {
     struct world *w = *state;
@@ -225,6 +256,7 @@ int main(void)
         TEST(prune_removes_what_no_rule_keeps),
         TEST(merging_every_format_equals_importing_it),
         TEST(merge_keeps_lines_whose_function_was_first_seen_elsewhere),
+        TEST(merge_rewrites_the_lines_of_a_deep_stack_as_an_import_would),
         TEST(merge_takes_nothing_from_a_damaged_warehouse),
         TEST(reimport_restores_the_figures_and_keeps_all_else),
         TEST(reimport_leaves_a_run_that_it_cannot_read),

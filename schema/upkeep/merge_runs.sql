@@ -65,3 +65,4 @@ DROP TABLE temp.label_ids;
 DROP TABLE temp.path_ids;
 DROP TABLE temp.places;
 DROP TABLE temp.first_new;
+DROP TABLE temp.shifted_nodes;

@@ -9,6 +9,7 @@ CREATE TEMP TABLE label_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE path_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE places (run_id INTEGER, function_id INTEGER, file TEXT, module TEXT, line INTEGER);
 CREATE TEMP TABLE first_new (node_id INTEGER);
+CREATE TEMP TABLE shifted_nodes (theirs INTEGER PRIMARY KEY);
 
 INSERT INTO run_ids
 SELECT value, row_number() OVER (ORDER BY value) + coalesce((SELECT max(seq) FROM main.sqlite_sequence WHERE name = 'runs'), 0)
@@ -102,13 +103,23 @@ SELECT n.ours, (SELECT ours FROM node_ids WHERE theirs = o.parent_id), (SELECT o
 FROM node_ids n CROSS JOIN other.nodes o ON o.id = n.theirs
 WHERE n.ours >= (SELECT node_id FROM first_new);
 
+-- The nodes at and below one whose call line differs here.
+WITH RECURSIVE below(id) AS (
+  SELECT o.id FROM node_ids n CROSS JOIN other.nodes o ON o.id = n.theirs CROSS JOIN main.nodes m ON m.id = n.ours
+  WHERE n.ours < (SELECT node_id FROM first_new) AND m.call_line IS NOT o.call_line
+  UNION
+  SELECT o.id FROM below CROSS JOIN other.nodes o ON o.parent_id = below.id CROSS JOIN node_ids used ON used.theirs = o.id)
+INSERT INTO shifted_nodes SELECT id FROM below;
+
 -- Stacks match by node and lines, once each item of the lines is written for our nodes' call lines and our paths.
+-- The items meet their frames by sorting, as taking them off the text one by one would be quadratic in depth.
 UPDATE stack_ids SET (node_id, lines) = (
   SELECT (SELECT ours FROM node_ids WHERE node_ids.theirs = k.node_id),
-         (WITH RECURSIVE up(id, rest, their_usual, our_usual) AS (
-            SELECT k.node_id, k.lines || ',', NULL, NULL WHERE k.lines NOT NULL
+         iif(k.lines IS NULL OR NOT (instr(k.lines, '@') OR k.node_id IN shifted_nodes), k.lines,
+         (WITH RECURSIVE up(id, position, their_usual, our_usual) AS (
+            SELECT k.node_id, 0, NULL, NULL
             UNION ALL
-            SELECT o.parent_id, substr(rest, instr(rest, ',') + 1), coalesce(o.call_line, '-'), coalesce(m.call_line, '-')
+            SELECT o.parent_id, position + 1, coalesce(o.call_line, '-') || '', coalesce(m.call_line, '-') || ''
             FROM up CROSS JOIN other.nodes o ON o.id = up.id
             CROSS JOIN node_ids n ON n.theirs = o.id CROSS JOIN main.nodes m ON m.id = n.ours
             WHERE o.parent_id < o.id)
@@ -117,9 +128,12 @@ UPDATE stack_ids SET (node_id, lines) = (
                         WHEN instr(item, '@') THEN substr(item, 1, instr(item, '@'))
                           || (SELECT ours FROM path_ids WHERE path_ids.theirs = substr(item, instr(item, '@') + 1))
                         ELSE item END, ','), ',')
-          FROM (SELECT coalesce(nullif(substr(rest, 1, instr(rest, ',') - 1), ''), their_usual || '') AS item,
-                       our_usual || '' AS our_usual
-                FROM up))
+          FROM (SELECT coalesce(max(written), max(their_usual)) AS item, max(our_usual) AS our_usual
+                FROM (SELECT position, NULL AS written, their_usual, our_usual FROM up
+                      UNION ALL
+                      SELECT key, value, NULL, NULL FROM json_each('["' || replace(k.lines, ',', '","') || '"]')
+                      WHERE value <> '')
+                GROUP BY position ORDER BY position)))
   FROM other.stacks k WHERE k.id = stack_ids.theirs);
 INSERT INTO main.stacks (node_id, lines)
 SELECT node_id, lines FROM stack_ids
