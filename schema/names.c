@@ -1,13 +1,40 @@
 #include "schema/names.h"
 
 #include "schema/support/array.h"
+#include "schema/support/limits.h"
 
 #include <ctype.h>
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 
-static void add_piece(const char *text, size_t size, void *out)
+struct demangling {
+    struct buffer *out;
+    size_t start;
+    bool is_rust;
+    jmp_buf too_long;
+};
+
+/* A mangled name refers back to its own parts, so a few hundred bytes can stand for terabytes, and only a
+ * jump stops the demanglers. They hold no memory, except while Rust's prints a word that is not ASCII. */
+static void add_piece(const char *text, size_t size, void *context)
 {
-    buffer_add_bytes(out, text, size);
+    struct demangling *d = context;
+    bool is_ascii = true;
+    buffer_add_bytes(d->out, text, size);
+    if (!d->out->failed && d->out->size - d->start <= LIMIT_NAME_BYTES)
+        return;
+    for (size_t i = 0; d->is_rust && i < size; i++)
+        is_ascii &= (unsigned char)text[i] < 0x80;
+    if (is_ascii)
+        longjmp(d->too_long, 1);
+}
+
+static bool demangle(struct demangling *d, const char *mangled)
+{
+    if (setjmp(d->too_long))
+        return false;
+    return d->is_rust ? rust_demangle_callback(mangled, 0, add_piece, d)
+                      : cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI, add_piece, d);
 }
 
 void name_demangle(struct buffer *out, struct span name)
@@ -17,10 +44,10 @@ void name_demangle(struct buffer *out, struct span name)
     if ((span_starts(name, "_Z") || span_starts(name, "_R")) && name.size < sizeof mangled) {
         memcpy(mangled, name.data, name.size);
         mangled[name.size] = 0;
-        if (rust_demangle_callback(mangled, 0, add_piece, out))
+        if (demangle(&(struct demangling){out, start, .is_rust = true}, mangled))
             return;
         out->size = start;
-        if (cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI, add_piece, out))
+        if (demangle(&(struct demangling){out, start}, mangled))
             return;
         out->size = start;
     }

@@ -105,12 +105,28 @@ static void a_module_key_lacks_process_ids_hashes_and_versions(void **state)
     check_keys(name_module_key, cases, COUNT_OF(cases));
 }
 
+/* Each argument is a pair of the one before it, so the last has 2^34 parts. */
+static void a_name_too_long_to_demangle_stays_mangled(void **state)
+{
+    static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    struct buffer name = {0};
+    (void)state;
+    buffer_add_text(&name, "_Z1f1PIiiE");
+    for (int i = 0; i < 33; i++)
+        buffer_format(&name, "S_IS%c_S%c_E", digits[i], digits[i]);
+    const char *const cases[][2] = {{"_Z1f1PIiiES_IS0_S0_E", "f(P<int, int>, P<P<int, int>, P<int, int> >)"},
+                                    {buffer_text(&name)}};
+    check_keys(name_key, cases, COUNT_OF(cases));
+    buffer_free(&name);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_key_lacks_the_suffixes_of_compilers),
         cmocka_unit_test(a_key_lacks_hashes_and_addresses),
         cmocka_unit_test(names_that_only_look_as_if_they_drift_are_kept),
+        cmocka_unit_test(a_name_too_long_to_demangle_stays_mangled),
         cmocka_unit_test(a_module_key_lacks_process_ids_hashes_and_versions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
