@@ -14,7 +14,7 @@ struct parts {
     int month;      /* from its name, else 0 */
     int hour, minute, second, zone_minutes;
     int32_t nanoseconds;
-    bool has_time, has_half_day, has_offset;
+    bool has_time, lacks_minutes, has_half_day, has_offset;
 };
 
 static bool is_letter(char c)
@@ -53,28 +53,39 @@ static int find_name(struct span word, const char *const *names, size_t count)
     return 0;
 }
 
-/* 2:00, 02:00:00.5, or the 020000 that follows a T. */
+/* The two digits that follow the separator; the text keeps anything else. */
+static bool take_pair(struct span *rest, const char *separator, int *out)
+{
+    struct span after = *rest;
+    struct span digits = span_skip(&after, separator) ? take_while(&after, is_digit) : span_of("");
+    if (digits.size != 2)
+        return false;
+    *out = small_number(digits);
+    *rest = after;
+    return true;
+}
+
+/* 2:00, 02:00:00.5, 2.00.00, the 020000 that follows a T, or an hour alone. */
 static bool read_time(struct span digits, struct span *rest, struct parts *p)
 {
+    bool has_seconds = digits.size == 6;
     if (p->has_time)
         return false;
     p->has_time = true;
-    if (span_skip(rest, ":")) {
-        struct span minute = take_while(rest, is_digit);
-        struct span second = span_skip(rest, ":") ? take_while(rest, is_digit) : span_of("00");
-        if (digits.size > 2 || minute.size != 2 || second.size != 2)
-            return false;
+    if (digits.size <= 2) {
+        const char *separator = span_starts(*rest, ".") ? "." : ":";
         p->hour = small_number(digits);
-        p->minute = small_number(minute);
-        p->second = small_number(second);
+        p->lacks_minutes = !take_pair(rest, separator, &p->minute);
+        has_seconds = !p->lacks_minutes && take_pair(rest, separator, &p->second);
     } else if (digits.size == 4 || digits.size == 6) {
         p->hour = two_digits_at(digits, 0);
         p->minute = two_digits_at(digits, 2);
         p->second = two_digits_at(digits, 4);
-    } else if (digits.size > 2 || (p->hour = small_number(digits)) < 0) {
+    } else {
         return false;
     }
-    if (rest->size > 1 && is_digit(rest->data[1]) && (span_skip(rest, ".") || span_skip(rest, ","))) {
+    if (has_seconds && rest->size > 1 && is_digit(rest->data[1]) &&
+        (span_skip(rest, ".") || span_skip(rest, ","))) {
         struct span fraction = take_while(rest, is_digit);
         for (size_t i = 0; i < 9; i++)
             p->nanoseconds = p->nanoseconds * 10 + (i < fraction.size ? fraction.data[i] - '0' : 0);
@@ -82,12 +93,14 @@ static bool read_time(struct span digits, struct span *rest, struct parts *p)
     return true;
 }
 
+/* After an hour alone, as in 2026-11-01_02-15, the number may as well be the minutes. */
 static bool read_offset(struct span *rest, int sign, struct parts *p)
 {
     struct span digits = take_while(rest, is_digit);
     int hours = digits.size == 4 ? two_digits_at(digits, 0) : digits.size <= 2 ? small_number(digits) : -1;
     int minutes = span_skip(rest, ":") ? small_number(take_while(rest, is_digit)) : two_digits_at(digits, 2);
-    if (p->has_offset || hours < 0 || hours > 23 || minutes < 0 || minutes > 59)
+    if (p->has_offset || (p->lacks_minutes && !p->has_half_day) || hours < 0 || hours > 23 || minutes < 0 ||
+        minutes > 59)
         return false;
     p->has_offset = true;
     p->zone_minutes = sign * (hours * 60 + minutes);
