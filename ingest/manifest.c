@@ -40,7 +40,7 @@ static bool find_columns(struct reading *r)
     r->commit = sheet_column(sheet, COMMIT_KEYS);
     r->time = date != NO_COLUMN ? date : time;
     r->clock = date != NO_COLUMN ? time : NO_COLUMN;
-    struct where header = {sheet->file, sheet->header_line, -1};
+    struct where header = sheet_header_place(sheet);
     if (r->path == NO_COLUMN)
         return fail_at(r->err, header, "put each profile's file in a column called 'path'",
                        "there is no 'path' column");

@@ -52,6 +52,23 @@ static void a_data_frame_of_cupybe_is_a_tree(void **state)
     assert_rows(w, "SELECT count(*) FROM threads", "2");
 }
 
+static void a_data_frame_without_its_index_is_not_taken_for_cube_dump(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "Cnode ID,Full Callpath,Function Name,Parent Cnode ID,Level,time\n"
+                   "0,main,main,,0,1\n1,main/f,f,0.0,1,4\n");
+    assert_rows(w, PATHS, "main|1\nmain;f|4");
+}
+
+/* Excel for the Mac ends rows with CR, and the lines within a cell with LF. */
+static void a_title_is_passed_over_where_rows_end_in_carriage_returns(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "Night,one\rstack,samples,note\rmain;f,4,\"two\nlines\"\r");
+    import_text(w, "Night,one\rstack,samples\rmain;g,3\n");
+    assert_rows(w, "SELECT total FROM run_metrics ORDER BY run_id", "4\n3");
+}
+
 static void rows_may_name_their_metric(void **state)
 {
     struct world *w = *state;
@@ -184,6 +201,8 @@ int main(void)
         TEST(a_flat_list_has_only_the_totals_that_it_gives),
         TEST(the_output_of_top_reads_back),
         TEST(a_data_frame_of_cupybe_is_a_tree),
+        TEST(a_data_frame_without_its_index_is_not_taken_for_cube_dump),
+        TEST(a_title_is_passed_over_where_rows_end_in_carriage_returns),
         TEST(rows_may_name_their_metric),
         TEST(files_as_spreadsheets_save_them_read_alike),
         TEST(an_ambiguous_number_names_its_cell_and_the_option),

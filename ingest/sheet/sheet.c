@@ -8,6 +8,7 @@
 #include <errno.h>
 
 #define QUOTING "put a cell that holds the separator or a quote between quotes, and double the quotes inside"
+#define HEADLESS "none of the first rows is a header with known columns"
 
 enum { PEEKED_BYTES = 64 << 10, PEEKED_ROWS = 50 };
 
@@ -112,6 +113,7 @@ static size_t header_score(struct sheet *sheet, size_t row, const struct sheet_k
 /* Makes columns of a row, and drops it and those above it. */
 static bool take_header(struct sheet *sheet, size_t row)
 {
+    sheet->title_rows = row;
     sheet->header_line = sheet->rows.items[row].line;
     for (size_t i = 0; i < sheet->rows.items[row].count; i++) {
         struct sheet_column column = {cell_trim(sheet_cell(sheet, row, i))};
@@ -173,15 +175,13 @@ static bool check_titles(const struct sheet *sheet, struct error *err)
 {
     struct interner titles = {0};
     bool ok = sheet->columns.count <= LIMIT_CSV_COLUMNS ||
-              fail_at(err, ((struct where){sheet->file, sheet->header_line, -1}),
-                      "remove those that are not needed", "the number of columns is above the limit of %d",
-                      LIMIT_CSV_COLUMNS);
+              fail_at(err, sheet_header_place(sheet), "remove those that are not needed",
+                      "the number of columns is above the limit of %d", LIMIT_CSV_COLUMNS);
     for (size_t i = 0; ok && i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.items[i];
         if (column->key.size && interner_find(&titles, column->key))
-            ok = fail_at(err, ((struct where){sheet->file, sheet->header_line, -1}),
-                         "rename or remove one of them", "two columns are called '%.*s'",
-                         SPAN_SHOWN(column->title));
+            ok = fail_at(err, sheet_header_place(sheet), "rename or remove one of them",
+                         "two columns are called '%.*s'", SPAN_SHOWN(column->title));
         else
             ok = interner_add(&titles, column->key) || fail_memory(err);
     }
@@ -213,14 +213,14 @@ static bool check_rows(struct sheet *sheet, struct error *err)
     return true;
 }
 
-static bool split_from(struct splitter *s, struct input *in, int64_t first_line, struct error *err)
+static bool split_all(struct splitter *s, struct input *in, struct error *err)
 {
     int64_t bytes = 0;
     for (struct span line; input_line(in, &line);) {
         if ((bytes += (int64_t)line.size + 1) > LIMIT_LOADED_BYTES)
             return fail_at(err, input_where(in), "split the file", "its size is above the limit of %d MiB",
                            (int)(LIMIT_LOADED_BYTES >> 20));
-        if (input_where(in).line >= first_line && !split_line(s, line, input_where(in).line, err))
+        if (!split_line(s, line, input_where(in).line, err))
             return false;
     }
     return !input_failed(in, err) &&
@@ -237,7 +237,7 @@ static bool fail_headless(struct input *in, const struct sheet_kind *kind, struc
         return fail_at(err, input_where(in),
                        "save it as UTF-8 text, or name its encoding, as in --encoding UTF-16LE",
                        "this is not text: it has a NUL byte");
-    return fail_at(err, input_where(in), kind->hint, "none of the first rows is a header with known columns");
+    return fail_at(err, input_where(in), kind->hint, HEADLESS);
 }
 
 bool sheet_read(struct sheet *sheet, struct input *in, const struct sheet_kind *kind, struct error *err)
@@ -249,11 +249,19 @@ bool sheet_read(struct sheet *sheet, struct input *in, const struct sheet_kind *
         return errno == ENOMEM ? fail_memory(err) : fail_headless(in, kind, err);
     sheet->file = input_where(in).file;
     start_splitter(&s, sheet, start.separator);
-    bool ok = split_from(&s, in, start.header_line, err);
-    csv_free(&s.parser);
+    size_t header = start.title_rows;
     sheet_free(&start);
-    return ok && ((sheet->rows.count && take_header(sheet, 0)) || fail_memory(err)) &&
-           check_titles(sheet, err) && check_rows(sheet, err);
+    bool ok = split_all(&s, in, err);
+    csv_free(&s.parser);
+    if (!ok)
+        return false;
+    /* A header that was longer than the peek may be none after all. */
+    errno = 0;
+    if (header >= sheet->rows.count || !header_score(sheet, header, kind))
+        return errno == ENOMEM ? fail_memory(err)
+                               : fail_at(err, where_file(sheet->file), kind->hint, HEADLESS);
+    return (take_header(sheet, header) || fail_memory(err)) && check_titles(sheet, err) &&
+           check_rows(sheet, err);
 }
 
 void sheet_free(struct sheet *sheet)

@@ -23,6 +23,7 @@ struct sheet {
     const char *file;
     char separator;
     int64_t header_line;
+    size_t title_rows; /* how many rows stood above the header, empty ones apart */
     ARRAY(struct sheet_column) columns;
     ARRAY(struct sheet_row) rows; /* below the header; none is empty, or longer than the header */
     ARRAY(struct span) cells;
@@ -55,6 +56,11 @@ static inline struct span sheet_cell(const struct sheet *sheet, size_t row, size
 {
     const struct sheet_row *cells = &sheet->rows.items[row];
     return column < cells->count ? sheet->cells.items[cells->first + column] : span_of("");
+}
+
+static inline struct where sheet_header_place(const struct sheet *sheet)
+{
+    return (struct where){sheet->file, sheet->header_line, -1};
 }
 
 /* Puts the file, the line and the column's title before the error's message. Returns false. */

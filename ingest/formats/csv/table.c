@@ -81,7 +81,7 @@ static bool find_costs(struct cost_table *t)
     }
     if (!t->costs.count)
         return fail_at(
-            t->err, ((struct where){sheet->file, sheet->header_line, -1}),
+            t->err, sheet_header_place(sheet),
             "add a column of self costs, such as 'samples' or 'time (ms)'; ids and totals do not count",
             "no column holds costs");
     if (!array_extend(&t->metrics, t->costs.count))
@@ -176,9 +176,8 @@ static bool declare_metrics(struct cost_table *t, bool are_side_figures, struct 
         t->metrics.items[i] = builder_metric(t->out, spec);
         for (size_t other = 0; other < t->metrics.count && !builder_failed(t->out); other++)
             if (other != i && t->metrics.items[other] == t->metrics.items[i])
-                return fail_at(t->err, ((struct where){t->sheet.file, t->sheet.header_line, -1}),
-                               "rename or remove one of them", "two columns are called '%.*s'",
-                               SPAN_SHOWN(spec.name));
+                return fail_at(t->err, sheet_header_place(&t->sheet), "rename or remove one of them",
+                               "two columns are called '%.*s'", SPAN_SHOWN(spec.name));
     }
     return true;
 }

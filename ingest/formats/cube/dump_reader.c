@@ -1,6 +1,8 @@
 /* The text of cube_dump: the structure alone, or with files of values before or after it. */
 #include "ingest/formats/cube/dump.h"
 
+#include "ingest/formats/csv/csv.h"
+
 struct dump {
     struct cube_report report;
     bool has_structure, has_values;
@@ -51,9 +53,11 @@ static bool read_early_values(struct dump *dump, struct error *err)
     return ok;
 }
 
+/* CupyBe's data frame starts with "Cnode ID" too, but names its functions. */
 static int cube_dump_bid(struct span head)
 {
-    return cube_is_dump_structure(head) || cube_is_dump_values(head) ? BID_CERTAIN : BID_NONE;
+    return cube_is_dump_structure(head) || (cube_is_dump_values(head) && !csv_is_profile(head)) ? BID_CERTAIN
+                                                                                                : BID_NONE;
 }
 
 static bool cube_dump_read(struct input *in, struct builder *out, struct error *err)

@@ -189,8 +189,7 @@ bool cube_declare(struct cube_report *r, struct where at, struct error *err)
 
 void cube_declare_metric(struct cube_report *r, struct cube_metric *metric)
 {
-    const char *unit = arena_copy(&r->arena, unit_spelling(metric->unit));
-    metric->is_time = unit_nanoseconds(unit) != 0;
+    metric->is_time = unit_nanoseconds(unit_spelling(metric->unit).data) != 0;
     enum metric_kind kind = metric->is_time                 ? METRIC_TIMED
                             : span_is(metric->name, "hits") ? METRIC_SAMPLED
                                                             : METRIC_COUNTED;

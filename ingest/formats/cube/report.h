@@ -22,7 +22,7 @@ const struct cube_type *cube_type_named(struct span name);
 
 struct cube_metric {
     int64_t id;
-    struct span name, unit;
+    struct span name, unit; /* Each has a final NUL. */
     const struct cube_type *type;
     uint32_t parent;
     bool is_inclusive, is_void;
