@@ -32,6 +32,12 @@ bool call_open(struct call *call, enum warehouse_mode mode, struct error *err)
            sql_run(call->warehouse, "BEGIN", NULL, err);
 }
 
+bool call_unlock(struct call *call, struct error *err)
+{
+    return !call->warehouse || sqlite3_get_autocommit(call->warehouse) ||
+           warehouse_end(call->warehouse, true, err);
+}
+
 static bool open_scratch(struct call *call, struct error *err)
 {
     if (!call->scratch &&
@@ -95,9 +101,8 @@ bool call_read_options(struct call *call, struct read_options *out, struct error
         .strict = call_flag(call, "strict") && call->command->run,
         .merge_threads = call_flag(call, "merge-threads"),
     };
-    for (size_t i = 0; renames && i < call->options.count; i++)
-        if (strcmp(call->options.items[i].option->name, "rename") == 0)
-            renames[out->rename_count++] = call->options.items[i].value;
+    for (struct option_values each = {call, "rename"}; renames && option_next_value(&each);)
+        renames[out->rename_count++] = each.value;
     return renames || fail_memory(err);
 }
 
@@ -116,8 +121,7 @@ static bool read_path(struct call *call, const char *path, enum detail detail, i
     struct read_options options;
     struct origin origin =
         strcmp(path, "-") ? origin_of_path(path) : (struct origin){"stdin", fileno(call->console->in)};
-    struct run_spec spec = {.benchmark =
-                                call_flag(call, "benchmark") ? call_option(call, "benchmark") : "default"};
+    struct run_spec spec = {.benchmark = call_option_or(call, "benchmark", "default")};
     struct read_request request = {&options, &origin, 1,
                                    .keep_sources = call_option_is(call, "to", "source")};
     struct profile *profile = NULL;
@@ -210,8 +214,7 @@ bool call_open_scope(struct call *call, enum detail detail, struct scope *out, s
 
 void call_free(struct call *call)
 {
-    if (!call->borrows_warehouse)
-        sqlite3_close_v2(call->warehouse);
+    sqlite3_close_v2(call->warehouse);
     sqlite3_close_v2(call->scratch);
     free(call->arguments.items);
     free(call->options.items);

@@ -25,8 +25,7 @@ struct call {
     bool forbids_paths;                 /* A RUN is never a file. */
     enum exit_status status;            /* for a command that succeeds and yet must not exit with 0 */
 
-    sqlite3 *warehouse; /* A caller may lend one, with `borrows_warehouse`. */
-    bool borrows_warehouse;
+    sqlite3 *warehouse;
     sqlite3 *scratch;   /* where profiles that are named by their paths are read to */
     struct query query; /* on one of the two; its arena lasts as long as the call */
     struct buffer script;
@@ -47,11 +46,20 @@ bool call_flag(const struct call *call, const char *name);
 bool call_option_is(const struct call *call, const char *name, const char *value);
 bool call_has_value(const struct call *call, const char *name, const char *value);
 
+/* Each value of an option that may be repeated, in the order written:
+ * `for (struct option_values each = {call, "tag"}; option_next_value(&each);)`. */
+struct option_values {
+    const struct call *call;
+    const char *name, *value;
+    size_t next;
+};
+bool option_next_value(struct option_values *each);
+
 /* These leave `*out` as it is if the option was not given. A percentage may end in '%', and stays one. */
 bool call_integer(const struct call *call, const char *name, int64_t least, int64_t *out, struct error *err);
 bool call_real(const struct call *call, const char *name, double least, double *out, struct error *err);
 
-/* --limit, else 25 for people and ALL_ROWS for programs. */
+/* --limit, else ROWS_FOR_PEOPLE for people and ALL_ROWS for programs. */
 bool call_limit(const struct call *call, int64_t *out, struct error *err);
 
 /* ---- The runs that it names (cli/call.c) ---- */
@@ -61,6 +69,9 @@ const char *call_warehouse_path(const struct call *call);
 /* Opens the warehouse if it is not open, and makes it the query's. For WAREHOUSE_READ it also begins a
  * transaction, so that a report sees one state of the warehouse. */
 bool call_open(struct call *call, enum warehouse_mode mode, struct error *err);
+
+/* Ends any such transaction, so that no writer waits while the output is made or read. */
+bool call_unlock(struct call *call, struct error *err);
 
 /* Whether a RUN is a profile's path (or several with commas, or "-"). */
 bool call_is_path(const struct call *call, const char *run);

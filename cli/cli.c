@@ -6,7 +6,7 @@
 
 const struct renderer *cli_renderer(struct call *call)
 {
-    const struct renderer *renderer = renderer_named(output_format(call, "text|csv|tsv|json|markdown|html"));
+    const struct renderer *renderer = renderer_named(output_format(call, REPORT_FORMATS));
     call->is_for_people = renderer->is_for_people && !call_flag(call, "show-sql");
     return renderer;
 }
@@ -20,7 +20,8 @@ static void warn_of_headers(const struct call *call, const struct table *table)
         console_say(call->console, "profdb: %s", table->headers.items[i]);
 }
 
-bool cli_show(struct call *call, struct table *table, struct error *err)
+/* With --show-sql, its script. */
+static bool show(struct call *call, struct table *table, struct error *err)
 {
     const struct renderer *renderer = cli_renderer(call);
     struct output output = {0};
@@ -43,11 +44,11 @@ static bool run_report(struct call *call, struct error *err)
 {
     struct table table = {0};
     cli_renderer(call);
-    bool ok = call->command->report(call, &table, err);
+    /* The report may take long, or remove runs, so what it is to be shown with is checked first. */
+    bool ok = output_check(call, REPORT_FORMATS, err) && call_integer(call, "width", 1, &(int64_t){0}, err) &&
+              call->command->report(call, &table, err);
     /* The rows are in hand, so no writer need wait while someone reads them in a pager. */
-    if (ok && !table.pending && call->warehouse && !sqlite3_get_autocommit(call->warehouse))
-        ok = warehouse_end(call->warehouse, true, err);
-    ok = ok && cli_show(call, &table, err);
+    ok = ok && (table.pending || call_unlock(call, err)) && show(call, &table, err);
     if (table.has_regression && call->status == EXIT_DONE)
         call->status = EXIT_REGRESSION;
     table_free(&table);

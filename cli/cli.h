@@ -11,7 +11,4 @@ int cli_main(size_t count, const char *const *words, const struct console *conso
 /* The renderer that --format or -o asks for. This also sets the call's is_for_people. */
 const struct renderer *cli_renderer(struct call *call);
 
-/* Writes a report where the call's options say; with --show-sql, its script. */
-bool cli_show(struct call *call, struct table *table, struct error *err);
-
 #endif

@@ -35,6 +35,16 @@ const struct option *command_option_list(const struct command *command, size_t i
     return index == 0 ? common_options : NULL;
 }
 
+const struct option *command_option_named(const struct command *command, struct span name)
+{
+    const struct option *list;
+    for (size_t i = 0; (list = command_option_list(command, i)); i++)
+        for (; list->name; list++)
+            if (span_is(name, list->name))
+                return list;
+    return NULL;
+}
+
 bool option_has_choices(const struct option *option)
 {
     return option->value && strchr(option->value, '|') &&
@@ -48,10 +58,9 @@ const struct option common_options[] = {
 };
 
 const struct option report_options[] = {
-    {"format", "text|csv|tsv|json|markdown|html",
-     "the output format (default: by the suffix of -o, else text)"},
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
-    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)", 'n'},
+    FORMAT_OPTION,
+    OUTPUT_OPTION,
+    LIMIT_OPTION,
     {"width", "N", "fit text into N columns (default: the terminal's width)"},
     {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"},
     {"show-sql", NULL, "print the SQL behind the report, not its rows"},
@@ -59,7 +68,7 @@ const struct option report_options[] = {
 };
 
 const struct option run_options[] = {
-    {"benchmark", "B", "look for runs in this benchmark only"},
+    BENCHMARK_OPTION,
     {"from", "FORMAT", "for a profile's own path: its format, if that is not recognised"},
     {"encoding", "NAME", "for a profile's own path: its encoding, if not UTF-8"},
     {"decimal", "point|comma", "for a CSV profile's own path: the decimal mark, where numbers leave a doubt"},

@@ -142,7 +142,7 @@ static bool run_help(struct call *call, struct error *err)
         fprintf(out, "profdb %s (schema %d, SQLite %s)\n", PROFDB_VERSION, schema_history.version,
                 sqlite3_libversion());
     else if (call_flag(call, "manual"))
-        manual_write(call_option_is(call, "manual", "man") ? &man_markup : &markdown_markup, out);
+        manual_write(call_option_is(call, "manual", "man") ? &man_language : &markdown_language, out);
     else if (call->arguments.count)
         return explain(call->arguments.items[0], out, err);
     else

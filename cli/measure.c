@@ -11,7 +11,7 @@ const struct option window_options[] = {
 };
 
 const struct option benchmark_options[] = {
-    {"benchmark", "B", "look for runs in this benchmark only"},
+    BENCHMARK_OPTION,
     {0},
 };
 

@@ -21,4 +21,8 @@ bool output_close(struct output *output, bool ok, struct error *err);
  * them. */
 struct span output_format(const struct call *call, const char *choices);
 
+/* Fails now, before any work is done, if the file of -o cannot be written, or is named for a format that is
+ * not among the `choices`. */
+bool output_check(const struct call *call, const char *choices, struct error *err);
+
 #endif

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { ROWS_FOR_PEOPLE = 25 };
-
 /* "--name", "--name=value", "-o" or "-ovalue". */
 struct option_word {
     struct span name;
@@ -66,6 +64,21 @@ static size_t find_command_word(size_t count, const char *const *words)
     return at;
 }
 
+/* What other tools call the commands. */
+static const char *command_meant_by(const char *typed)
+{
+    static const char *const synonyms[][2] = {
+        {"runs", "list ls log"},    {"info", "show stats summary"}, {"import", "add load ingest init"},
+        {"diff", "compare cmp"},    {"flame", "flamegraph"},        {"graph", "callgraph dot"},
+        {"rm", "delete remove"},    {"sql", "query shell"},         {"serve", "web ui view open"},
+        {"export", "convert dump"}, {"--version", "version"},
+    };
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (span_is_among(span_of(typed), synonyms[i][1]))
+            return synonyms[i][0];
+    return NULL;
+}
+
 static bool fail_command(const char *typed, struct error *err)
 {
     struct nearest nearest = {.typed = typed};
@@ -75,25 +88,43 @@ static bool fail_command(const char *typed, struct error *err)
     if (strpbrk(typed, "./"))
         error_hint(err, "to look at a profile, write 'profdb top %s'; 'profdb help' lists the commands",
                    typed);
-    else if (strcmp(typed, "version") == 0)
-        error_hint(err, "did you mean --version?");
+    else if (command_meant_by(typed))
+        error_hint(err, "did you mean 'profdb %s'?", command_meant_by(typed));
     else
         nearest_hint(&nearest, err);
     return false;
 }
 
+/* The option of which this is a choice, as "json" is of --format. */
+static const struct option *option_with_choice(const struct command *command, struct span name)
+{
+    const struct option *list;
+    for (size_t i = 0; (list = command_option_list(command, i)); i++)
+        for (; list->name; list++)
+            for (struct span rest = span_of(list->value), choice;
+                 option_has_choices(list) && span_next(&rest, '|', &choice);)
+                if (span_equal(choice, name))
+                    return list;
+    return NULL;
+}
+
 static bool fail_option(const struct call *call, const char *typed, const struct option_word *word,
                         struct error *err)
 {
-    char name[128];
-    snprintf(name, sizeof name, "%.*s",
-             SPAN_SHOWN(span_head(word->name, word->name.size < 100 ? word->name.size : 100)));
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", SPAN_SHOWN(word->name));
+    const struct option *chooser = option_with_choice(call->command, word->name);
     struct nearest nearest = {.typed = name};
     find_option(call->command, word, &nearest);
     if (strcmp(call->command->name, "help") == 0 && !nearest.best[0])
-        return fail(err, "'profdb help' lists the commands", "%s needs a command that has it", typed);
+        return fail(err, "'profdb help' lists the commands, and --version gives the version",
+                    "%s needs a command that has it", typed);
     (void)fail(err, NULL, "%s has no option %s", call->command->name, typed);
-    if (nearest.best[0])
+    if (chooser)
+        error_hint(err, "did you mean --%s %s?", chooser->name, name);
+    else if (span_is(word->name, "format") && command_option_named(call->command, span_of("to")))
+        error_hint(err, "did you mean --to?");
+    else if (nearest.best[0])
         error_hint(err, "did you mean --%s?", nearest.best);
     else
         error_hint(err, "'profdb %s --help' lists its options", call->command->name);
@@ -118,6 +149,13 @@ static bool check_choice(struct call *call, const struct option *option, const c
     return false;
 }
 
+/* Else `--commit $UNSET --tag k=v` would store the commit "--tag". */
+static bool is_long_option(const struct command *command, const char *text)
+{
+    struct option_word word;
+    return is_option(text, &word) && !word.letter && command_option_named(command, word.name);
+}
+
 /* Moves `*at` on if the value is the next word. */
 static bool take_option(struct call *call, struct option_word word, size_t count, const char *const *words,
                         size_t *at, struct error *err)
@@ -132,10 +170,34 @@ static bool take_option(struct call *call, struct option_word word, size_t count
         error_hint(err, "--%s %s: %s", option->name, option->value, option->help);
         return false;
     }
+    if (option->value && !word.value && is_long_option(call->command, words[*at + 1])) {
+        (void)fail(err, NULL, "--%s needs a value, and is followed by %s", option->name, words[*at + 1]);
+        error_hint(err, "is a variable unset? If that is the value, write --%s=%s", option->name,
+                   words[*at + 1]);
+        return false;
+    }
     if (option->value && !word.value)
         word.value = words[++*at];
     return (!option->value || check_choice(call, option, &word.value, err)) &&
            (array_add(&call->options, (struct given_option){option, word.value}) || fail_memory(err));
+}
+
+static bool fail_surplus(const struct command *command, const char *typed, struct error *err)
+{
+    const char *arguments = span_of(command->arguments).data;
+    if (!*arguments) {
+        (void)fail(err, NULL, "%s takes no argument, but was given '%s'", command->name, typed);
+        error_hint(err, "%sname a warehouse with --db; 'profdb %s --help' lists the options",
+                   command_option_named(command, span_of("benchmark"))
+                       ? "name a benchmark with --benchmark, and "
+                       : "",
+                   command->name);
+        return false;
+    }
+    (void)fail(err, NULL, "%s has one argument too many: '%s'", command->name, typed);
+    error_hint(err, "write 'profdb %s %s'; quote an argument that has spaces%s", command->name, arguments,
+               strstr(arguments, "RUN") || strstr(arguments, "BASE") ? ", and join runs with commas" : "");
+    return false;
 }
 
 static bool check_arguments(const struct call *call, struct error *err)
@@ -151,13 +213,8 @@ static bool check_arguments(const struct call *call, struct error *err)
     span_chop(&missing, "...");
     if (!missing.size && call->arguments.count <= most)
         return true;
-    if (!missing.size) {
-        (void)fail(err, NULL, "%s has one argument too many: '%s'", command->name,
-                   call->arguments.items[most]);
-        error_hint(err, "write 'profdb %s%s%s'; quote an argument that has spaces, and join runs with commas",
-                   command->name, command->arguments ? " " : "", span_of(command->arguments).data);
-        return false;
-    }
+    if (!missing.size)
+        return fail_surplus(command, call->arguments.items[most], err);
     (void)fail(err, NULL, "%s needs %.*s", command->name, SPAN_SHOWN(missing));
     error_hint(err, "write 'profdb %s %s', such as: %.*s", command->name, command->arguments,
                (int)strcspn(command->examples, "\n"), command->examples);
@@ -169,17 +226,17 @@ bool call_parse(struct call *call, size_t count, const char *const *words, struc
     size_t command_at = find_command_word(count, words);
     if (!(call->command = command_named(command_at < count ? words[command_at] : "help")))
         return fail_command(words[command_at], err);
-    bool has_options = true;
-    for (size_t at = 0; at < count; at++) {
+    bool ok = true, has_options = true;
+    for (size_t at = 0; ok && at < count; at++) {
         struct option_word word;
         if (has_options && strcmp(words[at], "--") == 0)
             has_options = false;
-        else if (has_options && is_option(words[at], &word)
-                     ? !take_option(call, word, count, words, &at, err)
-                     : at != command_at && !array_add(&call->arguments, words[at]) && !fail_memory(err))
-            return false;
+        else if (has_options && is_option(words[at], &word))
+            ok = take_option(call, word, count, words, &at, err);
+        else if (at != command_at)
+            ok = array_add(&call->arguments, words[at]) || fail_memory(err);
     }
-    return call_flag(call, "help") || check_arguments(call, err);
+    return ok && (call_flag(call, "help") || check_arguments(call, err));
 }
 
 static const struct given_option *last_given(const struct call *call, const char *name)
@@ -202,11 +259,21 @@ const char *call_option_or(const struct call *call, const char *name, const char
     return value ? value : otherwise;
 }
 
+bool option_next_value(struct option_values *each)
+{
+    while (each->next < each->call->options.count) {
+        const struct given_option *given = &each->call->options.items[each->next++];
+        each->value = given->value;
+        if (strcmp(given->option->name, each->name) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool call_has_value(const struct call *call, const char *name, const char *value)
 {
-    for (const struct given_option *given = call->options.items;
-         given && given < call->options.items + call->options.count; given++)
-        if (strcmp(given->option->name, name) == 0 && span_is(span_of(given->value), value))
+    for (struct option_values each = {call, name}; option_next_value(&each);)
+        if (span_is(span_of(each.value), value))
             return true;
     return false;
 }

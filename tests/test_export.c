@@ -179,6 +179,17 @@ static void the_source_comes_back_byte_for_byte_or_not_at_all(void **state)
     assert_true(span_equal(read_file(w, out), read_file(w, gzipped)));
 }
 
+static void speedscope_gets_only_a_unit_of_its_schema(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "main 7\n", "--value", "time:10ns");
+    assert_string_equal(json_at(w, succeed(w, "export", "a", "--to=speedscope"), "$.profiles[0].unit"),
+                        "none");
+    assert_string_equal(
+        json_at(w, succeed(w, "export", "a", "--to=speedscope", "--unit=nanoseconds"), "$.profiles[0].unit"),
+        "nanoseconds");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +203,7 @@ int main(void)
         TEST(what_a_format_cannot_hold_is_reported),
         TEST(a_very_deep_stack_goes_into_every_format),
         TEST(the_source_comes_back_byte_for_byte_or_not_at_all),
+        TEST(speedscope_gets_only_a_unit_of_its_schema),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

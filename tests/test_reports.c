@@ -1,6 +1,8 @@
 /* The reports on one scope. */
 #include "tests/support/cli.h"
 
+#include "schema/support/array.h"
+
 /* 15 in all. work calls itself, and is called from two lines of main. */
 static const char *stacks(struct world *w)
 {
@@ -232,6 +234,18 @@ static void every_report_has_every_format(void **state)
                             formats[j][1]);
 }
 
+static void source_lines_are_found_in_any_order_and_cut_between_characters(void **state)
+{
+    struct world *w = *state;
+    const char *source = write_file(w, "w.c", span_of(text_of(w, "one\ntwo\n%0199d\xc3\xa9\nfour\nfive", 3)));
+    import_as(w, "c", text_of(w, "events: Ir\nfl=%s\nfn=work\n2 60\n4 50\n1 40\n9 30\n5 20\n3 10\n", source),
+              NULL);
+    const char *json = succeed(w, "function", "c", "work", "--format=json");
+    const char *const expected[] = {"two", "four", "one", "NULL", "five", text_of(w, "%0199d", 3)};
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_string_equal(json_at(w, json, text_of(w, "$.lines[%zu].source", i)), expected[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +269,7 @@ int main(void)
         TEST(a_tree_from_a_graph_is_bounded),
         TEST(info_counts_what_a_run_holds),
         TEST(every_report_has_every_format),
+        TEST(source_lines_are_found_in_any_order_and_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,11 +8,9 @@ static bool list_calls(struct call *call, bool wants_callers, struct table *out,
     struct calls_request request = {call->arguments.items[1], wants_callers,
                                     call_option_or(call, "by", "function")};
     struct buffer modules = {0};
-    for (size_t i = 0; i < call->options.count; i++) {
-        if (strcmp(call->options.items[i].option->name, "through") == 0) {
-            buffer_add_char(&modules, modules.size ? ',' : '[');
-            text_add_json(&modules, span_of(call->options.items[i].value));
-        }
+    for (struct option_values each = {call, "through"}; option_next_value(&each);) {
+        buffer_add_char(&modules, modules.size ? ',' : '[');
+        text_add_json(&modules, span_of(each.value));
     }
     if (modules.size) {
         buffer_add_char(&modules, ']');

@@ -9,12 +9,11 @@ static bool list_changes(struct call *call, struct table *out, struct error *err
 
 const struct command changes_command = {
     .name = "changes",
-    .arguments = "",
     .summary = "list when each function's cost changed, over the whole history",
     .details =
         "Each lasting step is listed at the run where it began, as a regression, an improvement, or cost "
-        "that "
-        "moved. So is slow creep, with the run where it ended. A run that departs and returns is an outlier.",
+        "that moved. So is slow creep, with the run where it ended. A run that departs and returns is an "
+        "outlier.",
     .examples = "profdb changes\nprofdb changes --benchmark server --min-change 2",
     .options = {window_options, change_options, metric_options, benchmark_options, filter_options},
     .report = list_changes,

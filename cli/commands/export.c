@@ -107,10 +107,10 @@ static bool export_stacks(struct call *call, const struct exporter *exporter, co
     struct output output = {0};
     bool ok = choose_metrics(call, exporter, spec, &metrics, err) &&
               snapshot_take(&snapshot, &call->query, *spec, &metrics, exporter->parts, err) &&
-              (!call->warehouse || sqlite3_get_autocommit(call->warehouse) ||
-               warehouse_end(call->warehouse, true, err)) &&
-              output_open(&output, call, err) && (!exporter->is_binary || refuse_terminal(&output, err));
-    struct export_job job = {&snapshot, output.stream, call_flag(call, "raw"), .err = err};
+              call_unlock(call, err) && output_open(&output, call, err) &&
+              (!exporter->is_binary || refuse_terminal(&output, err));
+    struct export_job job = {&snapshot, output.stream, call_flag(call, "raw"),
+                             ok && screen_of(output.stream).is_terminal, .err = err};
     if ((ok = output_close(&output, ok && exporter->write(&job), err)))
         tell_losses(call, exporter, &job);
     buffer_free(&job.text);
@@ -139,7 +139,7 @@ static bool export_runs(struct call *call, struct error *err)
 
 static const struct option options[] = {
     {"to", TARGETS, "the format; source is the imported file, byte for byte"},
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    OUTPUT_OPTION,
     {"part", "N", "with --to source, which file of a run that was imported with --combine"},
     {"raw", NULL, "in CSV, do not guard names that a spreadsheet would run as formulas"},
     {0},

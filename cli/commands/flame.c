@@ -24,7 +24,7 @@ static const struct option options[] = {
     {"invert", NULL, "start from the functions that were running, and go out to their callers"},
     {"min-pct", "P", "merge the frames narrower than P% (default: 0.05)"},
     {"format", "svg|html", "the output format (default: by the suffix of -o, else svg)"},
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    OUTPUT_OPTION,
     {0},
 };
 

@@ -27,46 +27,68 @@ static FILE *find_source(const char *directory, struct span path)
     return file ? file : open_source("", path);
 }
 
-static struct value source_line(struct table *table, FILE *file, int64_t number)
+struct source_file {
+    struct span path;
+    FILE *file;         /* NULL if it was not found */
+    ARRAY(long) starts; /* of the lines read so far, and of the next */
+};
+
+static void close_source(struct source_file *source)
+{
+    if (source->file)
+        fclose(source->file);
+    free(source->starts.items);
+}
+
+/* Reads the line, and gives its size; -1 if there is none. The rows come by cost, so lines that have been
+ * passed are remembered. */
+static ssize_t read_line(struct source_file *source, size_t number, char **line, bool *failed)
+{
+    size_t room = 0, at = number < source->starts.count ? number : source->starts.count;
+    ssize_t size = fseek(source->file, at ? source->starts.items[at - 1] : 0, SEEK_SET);
+    for (at = at ? at : 1; size >= 0 && at <= number; at++) {
+        if (at > source->starts.count && !array_add(&source->starts, ftell(source->file))) {
+            *failed = true;
+            return -1;
+        }
+        size = getline(line, &room, source->file);
+    }
+    return size;
+}
+
+static struct value source_line(struct table *table, struct source_file *source, int64_t number)
 {
     char *line = NULL;
-    size_t room = 0;
-    ssize_t size = -1;
-    rewind(file);
-    while (number-- > 0 && (size = getline(&line, &room, file)) >= 0)
-        continue;
+    ssize_t size = number > 0 ? read_line(source, (size_t)number, &line, &table->failed) : -1;
     for (ssize_t i = 0; i < size; i++)
         line[i] = (char)(line[i] == '\t' ? ' ' : line[i]);
     struct span text = span_trim((struct span){line, size > 0 ? (size_t)size : 0});
-    const char *kept =
-        text.size
-            ? table_text(table, "%.*s", (int)(text.size < LONGEST_LINE ? text.size : LONGEST_LINE), text.data)
-            : NULL;
+    size_t kept = text.size < LONGEST_LINE ? text.size : LONGEST_LINE;
+    while (kept && kept < text.size && (text.data[kept] & 0xc0) == 0x80) /* within a character */
+        kept--;
+    struct value value = value_text(kept ? table_text(table, "%.*s", (int)kept, text.data) : NULL);
     free(line);
-    return value_text(kept);
+    return value;
 }
 
 static void add_sources(struct table *lines, const char *directory)
 {
-    const struct column *source = table_column(lines, "source");
-    struct span open_path = {0};
-    FILE *file = NULL;
+    const struct column *column = table_column(lines, "source");
+    struct source_file source = {0};
     bool lacks_source = false;
-    for (size_t i = 0; source && i < table_row_count(lines); i++) {
+    for (size_t i = 0; column && i < table_row_count(lines); i++) {
         struct value *row = table_row(lines, i);
         struct span path = value_as_span(table_cell(lines, row, "file"));
-        if (!span_equal(path, open_path)) {
-            if (file)
-                fclose(file);
-            file = find_source(directory, open_path = path);
+        if (!span_equal(path, source.path)) {
+            close_source(&source);
+            source = (struct source_file){path, find_source(directory, path)};
         }
-        lacks_source |= !file && path.size;
-        if (file)
-            row[source - lines->columns.items] =
-                source_line(lines, file, value_as_integer(table_cell(lines, row, "line")));
+        lacks_source |= !source.file && path.size;
+        if (source.file)
+            row[column - lines->columns.items] =
+                source_line(lines, &source, value_as_integer(table_cell(lines, row, "line")));
     }
-    if (file)
-        fclose(file);
+    close_source(&source);
     if (lacks_source)
         table_add_note(lines, "The source was not found; --source-dir says where it is.");
 }

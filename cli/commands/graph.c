@@ -10,11 +10,10 @@ static bool draw(struct call *call, struct error *err)
     struct drawn_graph graph = {0};
     struct buffer text = {0}, picture = {0};
     int64_t most = DEFAULT_NODES;
-    bool ok = picture_format(call, "dot|svg|png", &format, err) &&
-              call_integer(call, "max-nodes", 0, &most, err) &&
-              picture_spec_of(call, DETAIL_TREE, &spec, err) &&
-              drawn_graph_make(&call->query, &spec, most ? most : ALL_ROWS, &graph, err) &&
-              picture_unlock(call, err);
+    bool ok =
+        picture_format(call, "dot|svg|png", &format, err) && call_integer(call, "max-nodes", 0, &most, err) &&
+        picture_spec_of(call, DETAIL_TREE, &spec, err) &&
+        drawn_graph_make(&call->query, &spec, most ? most : ALL_ROWS, &graph, err) && call_unlock(call, err);
     if (ok)
         dot_write(&text, &graph);
     if (ok && span_is(format, "dot"))
@@ -32,7 +31,7 @@ static const struct option options[] = {
     {"base", "RUN", "colour by the change since this run"},
     {"max-nodes", "N", "draw the N costliest functions, or all if N is 0 (default: 50)"},
     {"format", "dot|svg|png", "the output format (default: by the suffix of -o, else dot)"},
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    OUTPUT_OPTION,
     {0},
 };
 

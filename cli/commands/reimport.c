@@ -54,7 +54,7 @@ static bool reimport(struct call *call, struct error *err)
 }
 
 static const struct option options[] = {
-    {"benchmark", "B", "look for runs in this benchmark only"},
+    BENCHMARK_OPTION,
     {0},
 };
 

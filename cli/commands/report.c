@@ -14,7 +14,7 @@ static bool add_benchmark(struct overview *overview, const struct value *status,
            overview_anchor(benchmark, value_null()).text, benchmark.text);
     html_add_badge(overview->out, value_as_span(table_cell(statuses, status, "status")));
     markup(overview->out, "</h2>\n");
-    bool ok = picture_unlock(overview->call, err) && call_open(overview->call, WAREHOUSE_READ, err) &&
+    bool ok = call_unlock(overview->call, err) && call_open(overview->call, WAREHOUSE_READ, err) &&
               overview_add_benchmark(overview, status, err);
     markup(overview->out, "</section>\n");
     return ok;
@@ -56,7 +56,7 @@ static bool write_report(struct call *call, struct error *err)
 }
 
 static const struct option options[] = {
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
+    OUTPUT_OPTION,
     {"benchmark", "B", "report on this benchmark only"},
     {0},
 };

@@ -22,7 +22,7 @@ static bool remove_named(struct call *call, struct table *out, struct error *err
 }
 
 static const struct option options[] = {
-    {"benchmark", "B", "look for runs in this benchmark only"},
+    BENCHMARK_OPTION,
     {"dry-run", NULL, "list the runs, and change nothing"},
     {"force", NULL, "remove accepted baselines too"},
     {0},

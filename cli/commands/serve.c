@@ -1,4 +1,4 @@
-#include "cli/pictures/request.h"
+#include "cli/call.h"
 #include "cli/web/server.h"
 
 #include <signal.h>
@@ -12,7 +12,7 @@ static bool serve(struct call *call, struct error *err)
     if (!call_real(call, "time-limit", 0, &seconds, err) || !call_integer(call, "port", 0, &port, err) ||
         !(port <= LAST_PORT ||
           fail(err, "write a number up to 65535", "--port: %lld is not a port", (long long)port)) ||
-        !call_open(call, WAREHOUSE_READ, err) || !picture_unlock(call, err))
+        !call_open(call, WAREHOUSE_READ, err) || !call_unlock(call, err))
         return false;
     struct server server = {call->console, call_warehouse_path(call), (int)port, seconds};
     sigset_t endings, before;

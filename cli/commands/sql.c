@@ -93,14 +93,9 @@ static bool open_warehouse(struct call *call, struct error *err)
 {
     bool writes = call_flag(call, "write"), ok = true;
     if (!call_flag(call, "profile"))
-        return call_open(call, writes ? WAREHOUSE_WRITE : WAREHOUSE_READ, err) &&
-               (sqlite3_get_autocommit(call->warehouse) || warehouse_end(call->warehouse, true, err));
-    for (size_t i = 0; ok && i < call->options.count; i++) {
-        struct run_set runs;
-        const struct given_option *given = &call->options.items[i];
-        if (strcmp(given->option->name, "profile") == 0)
-            ok = call_read_paths(call, given->value, DETAIL_ALL, &runs, err);
-    }
+        return call_open(call, writes ? WAREHOUSE_WRITE : WAREHOUSE_READ, err) && call_unlock(call, err);
+    for (struct option_values each = {call, "profile"}; ok && option_next_value(&each);)
+        ok = call_read_paths(call, each.value, DETAIL_ALL, &(struct run_set){0}, err);
     return ok && (call->query.db || fail(err, "give it a profile's path", "--profile is empty"));
 }
 
@@ -156,7 +151,8 @@ static bool run_sql(struct call *call, struct error *err)
         .renderer = cli_renderer(call),
         .options = {.is_raw = call_flag(call, "raw")},
     };
-    bool ok = (!call_flag(call, "limit") || call_limit(call, &shell.limit, err)) &&
+    bool ok = output_check(call, REPORT_FORMATS, err) &&
+              (!call_flag(call, "limit") || call_limit(call, &shell.limit, err)) &&
               find_params(call, &shell.user.params, err) &&
               (is_prompt(call) || read_script(call, &script, err)) && open_warehouse(call, err);
     shell.user.db = call->query.db;
@@ -171,10 +167,9 @@ static const struct option options[] = {
     {"param", "NAME=VALUE", "the value of :NAME; a number, unless it is in 'quotes' or has a leading zero"},
     {"profile", "PATH", "query this profile, not the warehouse; several become runs 1, 2..."},
     {"write", NULL, "let statements change the warehouse, and open other files"},
-    {"format", "text|csv|tsv|json|markdown|html",
-     "the output format (default: by the suffix of -o, else text)"},
-    {"output", "FILE", "write to FILE, not to standard output", 'o'},
-    {"limit", "N", "show N rows, or all if N is 0 (default: 25 for people, all in CSV, TSV and JSON)", 'n'},
+    FORMAT_OPTION,
+    OUTPUT_OPTION,
+    LIMIT_OPTION,
     {"raw", NULL, "in CSV and TSV, do not guard texts that a spreadsheet would run as formulas"},
     {"from", "FORMAT", "with --profile: its format, if that is not recognised"},
     {"encoding", "NAME", "with --profile: its encoding, if not UTF-8"},

@@ -23,18 +23,15 @@ static bool read_correction(const struct call *call, struct correction *out,
 
 static bool remove_tags(const struct call *call, const struct run_set *runs, struct error *err)
 {
-    for (size_t i = 0; i < call->options.count; i++) {
-        const struct given_option *given = &call->options.items[i];
+    for (struct option_values each = {call, "remove"}; option_next_value(&each);) {
         int64_t count;
-        if (strcmp(given->option->name, "remove") != 0)
-            continue;
-        if (strchr(given->value, '='))
+        if (strchr(each.value, '='))
             return fail(err, "give the key alone, without its value", "--remove: '%s' is not a tag's key",
-                        given->value);
-        if (!describe_remove_tag(call->warehouse, runs->json, span_of(given->value), &count, err))
+                        each.value);
+        if (!describe_remove_tag(call->warehouse, runs->json, span_of(each.value), &count, err))
             return false;
         if (!count)
-            console_say(call->console, "profdb: there was no tag '%s' on %s", given->value, runs->label);
+            console_say(call->console, "profdb: there was no tag '%s' on %s", each.value, runs->label);
     }
     return true;
 }
@@ -76,7 +73,7 @@ static const struct option options[] = {
     {"set-benchmark", "B", "move the runs to this benchmark"},
     {"set-time", "TIME", "correct when they were recorded, in UTC unless it has a zone"},
     {"set-commit", "COMMIT", "correct their commit, or remove it if COMMIT is empty"},
-    {"benchmark", "B", "look for runs in this benchmark only"},
+    BENCHMARK_OPTION,
     {0},
 };
 

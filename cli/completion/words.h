@@ -11,8 +11,8 @@
 struct words {
     ARRAY(const char *) list;
     char open_quote; /* in the last word, or 0 */
-    bool
-        has_open_backslash; /* The line ends with one, as when bash has inserted what names have in common. */
+    /* The line ends with one, as when bash has inserted what names have in common. */
+    bool has_open_backslash;
     char *text;
 };
 

@@ -1,6 +1,5 @@
 /* Callgrind's format: for each function, its self costs by line, and then its calls. */
 #include "cli/export/export.h"
-#include "cli/render/render.h"
 
 #include <ctype.h>
 
@@ -122,8 +121,7 @@ static bool write_item(struct dump *d, uint32_t item)
     if (item > samples)
         add_call(d, item - samples);
     buffer_add_integer(&d->job->text, snapshot_site(s, site)->line);
-    return add_costs(d, item > samples ? item - samples : item, item > samples) &&
-           render_flush(&d->job->text, d->job->out, d->job->err);
+    return add_costs(d, item > samples ? item - samples : item, item > samples) && export_flush(d->job);
 }
 
 /* Blanks divide the names of events, and ':' and '=' end one. */
@@ -189,7 +187,7 @@ static bool write_callgrind(struct export_job *job)
     free(d.written);
     free(d.homes);
     free(d.events);
-    return ok && render_flush(&job->text, job->out, job->err);
+    return ok && export_flush(job);
 }
 
 const struct exporter callgrind_exporter = {

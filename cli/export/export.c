@@ -1,8 +1,21 @@
 #include "cli/export/export.h"
 
+#include "cli/render/render.h"
 #include "schema/units.h"
 
 #include <math.h>
+
+bool export_flush(struct export_job *job)
+{
+    if (job->is_terminal) {
+        struct buffer harmless = {0};
+        console_add_text(&harmless, buffer_span(&job->text), true);
+        harmless.failed |= job->text.failed;
+        buffer_free(&job->text);
+        job->text = harmless;
+    }
+    return render_flush(&job->text, job->out, job->err);
+}
 
 bool export_is_positive(struct export_job *job, struct value value)
 {

@@ -19,6 +19,7 @@ struct export_job {
     const struct snapshot *snapshot;
     FILE *out;
     bool is_raw; /* CSV does not guard formulas. */
+    bool is_terminal;
     struct buffer text;
     struct losses losses;
     struct error *err;
@@ -33,6 +34,9 @@ struct exporter {
 
 extern const struct exporter folded_exporter, csv_exporter, pprof_exporter, speedscope_exporter,
     callgrind_exporter;
+
+/* Writes the job's text and empties it. On a terminal, control characters are spelled out. */
+bool export_flush(struct export_job *job);
 
 /* Whether the value is above 0. One below is counted as lost. */
 bool export_is_positive(struct export_job *job, struct value value);

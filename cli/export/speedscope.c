@@ -1,8 +1,8 @@
 /* speedscope's JSON: a sampled profile for each thread, in time order where the runs have one. */
 #include "cli/export/export.h"
-#include "cli/render/render.h"
 #include "schema/support/text.h"
-#include "schema/units.h"
+
+#define KNOWN_UNITS "seconds milliseconds microseconds nanoseconds bytes" /* those of its schema */
 
 struct document {
     struct export_job *job;
@@ -18,11 +18,6 @@ static int compare_samples(const void *left, const void *right, void *snapshot)
     int order = span_compare(snapshot_text(snapshot, a->thread), snapshot_text(snapshot, b->thread));
     order = order ? order : COMPARE(map_pair(a->run, a->position), map_pair(b->run, b->position));
     return order ? order : COMPARE(first, second);
-}
-
-static bool flush(struct export_job *job)
-{
-    return render_flush(&job->text, job->out, job->err);
 }
 
 /* A frame is a function: speedscope would draw each line of one as a box of its own. */
@@ -41,7 +36,7 @@ static bool write_frames(struct export_job *job)
         if (function->line)
             buffer_format(&job->text, ",\"line\":%u", function->line);
         buffer_add_char(&job->text, '}');
-        ok = flush(job);
+        ok = export_flush(job);
     }
     return ok;
 }
@@ -59,7 +54,7 @@ static bool write_stack(struct document *d, uint32_t node)
         buffer_add_text(text, i ? "," : "");
     }
     buffer_add_char(text, ']');
-    return flush(d->job);
+    return export_flush(d->job);
 }
 
 /* Of the samples from `first` up to `end` in the order. */
@@ -69,7 +64,7 @@ static bool write_profile(struct document *d, struct span name, size_t first, si
     const struct snapshot_metric *metric = &s->metrics.items[0];
     struct buffer *text = &d->job->text;
     struct value sum = value_integer(0);
-    bool ok = true, is_known = unit_nanoseconds(metric->unit) || strcmp(metric->unit, "bytes") == 0;
+    bool ok = true, is_known = span_is_among(span_of(metric->unit), KNOWN_UNITS);
     buffer_format(text,
                   "\n{\"type\":\"sampled\",\"unit\":\"%s\",\"name\":", is_known ? metric->unit : "none");
     text_add_json(text, name);
@@ -85,7 +80,7 @@ static bool write_profile(struct document *d, struct span name, size_t first, si
         value_write_number(text, weight);
         ok = (value_add(&sum, weight) || fail(d->job->err, "add up fewer runs, or choose a coarser --unit",
                                               "a sum does not fit in 64 bits")) &&
-             flush(d->job);
+             export_flush(d->job);
     }
     buffer_add_text(text, "],\"startValue\":0,\"endValue\":");
     value_write_number(text, sum);
@@ -128,7 +123,7 @@ static bool write_speedscope(struct export_job *job)
     buffer_add_text(&job->text, "]}\n");
     free(d.order);
     free(d.frames.items);
-    return ok && flush(job);
+    return ok && export_flush(job);
 }
 
 const struct exporter speedscope_exporter = {

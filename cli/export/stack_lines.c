@@ -41,7 +41,7 @@ static bool visit_nodes(struct walk *walk, add_line_function *add_line)
             job->text.failed |= walk->stack.failed;
             if (walk->samples[node])
                 add_line(job, buffer_span(&walk->stack), walk->samples[node]);
-            if (!render_flush(&job->text, job->out, job->err))
+            if (!export_flush(job))
                 return false;
         } else if (node) {
             walk->stack.size -= name_of(s, node).size + (nodes[node].parent != 0);
@@ -50,7 +50,7 @@ static bool visit_nodes(struct walk *walk, add_line_function *add_line)
             break;
         }
     }
-    return render_flush(&job->text, job->out, job->err);
+    return export_flush(job);
 }
 
 static bool write_stacks(struct export_job *job, add_line_function *add_line)

@@ -7,7 +7,7 @@
 #include <ctype.h>
 
 struct page {
-    const struct markup *markup;
+    const struct language *language;
     FILE *out;
 };
 
@@ -26,22 +26,22 @@ static const struct shared_list {
 static void write_text(const struct page *page, const char *start, const char *text, const char *end)
 {
     fputs(start, page->out);
-    page->markup->write_text(span_of(text), page->out);
+    page->language->write_text(span_of(text), page->out);
     fputs(end, page->out);
 }
 
 static void write_literal(const struct page *page, const char *start, const char *text)
 {
-    fprintf(page->out, "%s%s", start, page->markup->literal);
-    page->markup->write_literal(span_of(text), page->out);
-    fputs(page->markup->literal_end, page->out);
+    fprintf(page->out, "%s%s", start, page->language->literal);
+    page->language->write_literal(span_of(text), page->out);
+    fputs(page->language->literal_end, page->out);
 }
 
 static void write_section(const struct page *page, const char *title)
 {
-    fputs(page->markup->section, page->out);
+    fputs(page->language->section, page->out);
     for (; *title; title++)
-        fputc(page->markup->has_capital_sections ? toupper(*title) : *title, page->out);
+        fputc(page->language->has_capital_sections ? toupper(*title) : *title, page->out);
     fputc('\n', page->out);
 }
 
@@ -49,8 +49,8 @@ static void write_paragraphs(const struct page *page, const char *text)
 {
     for (struct span rest = span_of(text), line; span_next_line(&rest, &line);) {
         if (line.size) {
-            fputs(page->markup->paragraph, page->out);
-            page->markup->write_text(line, page->out);
+            fputs(page->language->paragraph, page->out);
+            page->language->write_text(line, page->out);
             fputc('\n', page->out);
         }
     }
@@ -58,26 +58,26 @@ static void write_paragraphs(const struct page *page, const char *text)
 
 static void write_examples(const struct page *page, const char *lines)
 {
-    fputs(page->markup->code, page->out);
-    page->markup->write_literal(span_trim(span_of(lines)), page->out);
-    fprintf(page->out, "\n%s", page->markup->code_end);
+    fputs(page->language->code, page->out);
+    page->language->write_literal(span_trim(span_of(lines)), page->out);
+    fprintf(page->out, "\n%s", page->language->code_end);
 }
 
 static void write_term(const struct page *page, const char *name, const char *meaning)
 {
-    write_literal(page, page->markup->term, name);
-    write_text(page, page->markup->meaning, meaning, "\n");
+    write_literal(page, page->language->term, name);
+    write_text(page, page->language->meaning, meaning, "\n");
 }
 
 static void write_terms(const struct page *page, const struct term *term)
 {
-    for (fputs(page->markup->list, page->out); term->name; term++)
+    for (fputs(page->language->list, page->out); term->name; term++)
         write_term(page, term->name, term->meaning);
 }
 
 static void write_options(const struct page *page, const struct option *option)
 {
-    for (fputs(page->markup->list, page->out); option->name; option++)
+    for (fputs(page->language->list, page->out); option->name; option++)
         write_term(page, help_option_form(option).text, option->help);
 }
 
@@ -126,7 +126,7 @@ static void write_own_options(const struct page *page, const struct command *com
         write_options(page, list);
         return;
     }
-    fprintf(page->out, "%sAs for %s", page->markup->paragraph, (*first)->name);
+    fprintf(page->out, "%sAs for %s", page->language->paragraph, (*first)->name);
     for (const struct option *option = list; option->name; option++)
         write_literal(page, option == list ? ": " : ", ", help_option_form(option).text);
     fputs(".\n", page->out);
@@ -137,7 +137,7 @@ static void write_usage(const struct page *page, const struct command *command)
     char usage[128];
     snprintf(usage, sizeof usage, "profdb %s%s%s", command->name, command->arguments ? " " : "",
              span_of(command->arguments).data);
-    write_literal(page, page->markup->paragraph, usage);
+    write_literal(page, page->language->paragraph, usage);
     write_text(page, ": ", command->summary, ".");
     size_t named = 0;
     for (size_t i = 0; i < COUNT_OF(shared_lists); i++)
@@ -148,7 +148,7 @@ static void write_usage(const struct page *page, const struct command *command)
 
 static void write_command(const struct page *page, const struct command *command)
 {
-    write_text(page, page->markup->subsection, command->name, "\n");
+    write_text(page, page->language->subsection, command->name, "\n");
     write_usage(page, command);
     write_paragraphs(page, command->details);
     const struct option *list;
@@ -158,10 +158,10 @@ static void write_command(const struct page *page, const struct command *command
     write_examples(page, command->examples);
 }
 
-void manual_write(const struct markup *markup, FILE *out)
+void manual_write(const struct language *language, FILE *out)
 {
-    const struct page *page = &(struct page){markup, out};
-    fputs(markup->opening, out);
+    const struct page *page = &(struct page){language, out};
+    fputs(language->opening, out);
     write_paragraphs(page, profdb_purpose);
     write_terms(page, first_steps);
     for (const struct topic *topic = topics; topic->name; topic++)
@@ -171,7 +171,7 @@ void manual_write(const struct markup *markup, FILE *out)
                            "abbreviated.");
     for (size_t i = 0; i < COUNT_OF(shared_lists); i++) {
         if (shared_lists[i].title) {
-            write_text(page, markup->subsection, shared_lists[i].title, "\n");
+            write_text(page, language->subsection, shared_lists[i].title, "\n");
             write_options(page, shared_lists[i].options);
         }
     }

@@ -2,8 +2,8 @@
 #ifndef CLI_MANUAL_MANUAL_H
 #define CLI_MANUAL_MANUAL_H
 
-#include "cli/manual/markup.h"
+#include "cli/manual/language.h"
 
-void manual_write(const struct markup *markup, FILE *out);
+void manual_write(const struct language *language, FILE *out);
 
 #endif

@@ -5,14 +5,8 @@
 
 bool picture_format(const struct call *call, const char *choices, struct span *out, struct error *err)
 {
-    struct span named = output_format(call, "?|svg|html|dot|png|pdf|jpg|jpeg|gif|json|csv");
     *out = output_format(call, choices);
-    if (span_is(named, "?") || span_equal(named, *out))
-        return true;
-    (void)fail_at(err, where_file(call_option(call, "output")), NULL, "%s does not write %.*s",
-                  call->command->name, SPAN_SHOWN(named));
-    error_hint(err, "end the name in one of %s", choices);
-    return false;
+    return output_check(call, choices, err);
 }
 
 bool picture_spec_of(struct call *call, enum detail detail, struct picture_spec *out, struct error *err)
@@ -36,16 +30,10 @@ bool flame_of_call(struct call *call, struct flame *out, struct error *err)
     return flame_make(&call->query, &request, out, err);
 }
 
-bool picture_unlock(struct call *call, struct error *err)
-{
-    return !call->warehouse || sqlite3_get_autocommit(call->warehouse) ||
-           warehouse_end(call->warehouse, true, err);
-}
-
 bool picture_write(struct call *call, struct buffer *content, struct error *err)
 {
     struct output output = {0};
-    bool ok = picture_unlock(call, err) && output_open(&output, call, err) &&
+    bool ok = call_unlock(call, err) && output_open(&output, call, err) &&
               render_flush(content, output.stream, err);
     return output_close(&output, ok, err);
 }

@@ -7,7 +7,7 @@
 
 #define DEFAULT_FLAME_PERCENT 0.05
 
-/* output_format, but a file named for another kind of picture is refused. */
+/* output_format and output_check. */
 bool picture_format(const struct call *call, const char *choices, struct span *out, struct error *err);
 
 /* The first argument and any --base, with the metric and the filters. */
@@ -16,10 +16,7 @@ bool picture_spec_of(struct call *call, enum detail detail, struct picture_spec 
 /* The flame graph that a call of `flame` asks for. flame_free may follow a failure. */
 bool flame_of_call(struct call *call, struct flame *out, struct error *err);
 
-/* Ends the call's reading of the warehouse, so that no writer waits for the drawing. */
-bool picture_unlock(struct call *call, struct error *err);
-
-/* Does that, and writes a finished file where the call's options say. */
+/* Lets go of the warehouse, and writes a finished file where the call's options say. */
 bool picture_write(struct call *call, struct buffer *content, struct error *err);
 
 #endif

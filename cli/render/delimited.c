@@ -23,9 +23,23 @@ void render_add_field(struct buffer *out, struct span text, char separator, bool
     buffer_add_text(out, is_quoted ? "\"" : "");
 }
 
+/* A terminal would obey the control characters that a file just holds. */
+static void add_text(struct buffer *out, struct span text, char separator,
+                     const struct render_options *options)
+{
+    struct buffer harmless = {0};
+    if (options->screen.is_terminal) {
+        console_add_text(&harmless, text, true);
+        text = buffer_span(&harmless);
+    }
+    render_add_field(out, text, separator, options->is_raw);
+    out->failed |= harmless.failed;
+    buffer_free(&harmless);
+}
+
 /* With no row, the header. */
 static void add_line(struct buffer *out, const struct table *table, const struct value *row, char separator,
-                     bool is_raw)
+                     const struct render_options *options)
 {
     bool is_first = true;
     for (size_t i = 0; i < table->columns.count; i++) {
@@ -36,7 +50,7 @@ static void add_line(struct buffer *out, const struct table *table, const struct
             buffer_add_char(out, separator);
         is_first = false;
         if (cell.type == VALUE_TEXT)
-            render_add_field(out, value_as_span(cell), separator, is_raw);
+            add_text(out, value_as_span(cell), separator, options);
         for (size_t at = 0; cell.type == VALUE_BLOB && at < cell.size; at++)
             buffer_format(out, "%02x", (unsigned char)cell.text[at]);
         value_write_number(out, cell);
@@ -44,14 +58,15 @@ static void add_line(struct buffer *out, const struct table *table, const struct
     buffer_add_text(out, is_first ? "" : "\n");
 }
 
-static bool write_lines(struct table *table, char separator, bool is_raw, FILE *out, struct error *err)
+static bool write_lines(struct table *table, char separator, const struct render_options *options, FILE *out,
+                        struct error *err)
 {
     struct buffer text = {0};
     const struct value *row = NULL;
     size_t at = 0;
     bool ok;
     do {
-        add_line(&text, table, row, separator, is_raw);
+        add_line(&text, table, row, separator, options);
         ok = render_flush(&text, out, err);
     } while (ok && !ferror(out) && (row = table_next(table, &at, &ok, err)));
     buffer_free(&text);
@@ -60,12 +75,12 @@ static bool write_lines(struct table *table, char separator, bool is_raw, FILE *
 
 static bool write_csv(struct table *table, const struct render_options *options, FILE *out, struct error *err)
 {
-    return write_lines(table, ',', options->is_raw, out, err);
+    return write_lines(table, ',', options, out, err);
 }
 
 static bool write_tsv(struct table *table, const struct render_options *options, FILE *out, struct error *err)
 {
-    return write_lines(table, '\t', options->is_raw, out, err);
+    return write_lines(table, '\t', options, out, err);
 }
 
 const struct renderer csv_renderer = {"csv", false, write_csv};

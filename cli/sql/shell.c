@@ -1,5 +1,6 @@
 #include "cli/sql/shell.h"
 
+#include "cli/command.h"
 #include "query/suggest.h"
 
 static const char tables_sql[] = {
@@ -8,8 +9,6 @@ static const char tables_sql[] = {
 static const char definitions_sql[] = {
 #include "cli/sql/definitions.sql.inc"
 };
-
-enum { ROWS_FOR_PEOPLE = 25 };
 
 const char shell_commands[] = ".tables .schema .format .limit .help .quit .exit";
 

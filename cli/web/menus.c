@@ -105,12 +105,7 @@ void visit_add_masthead(struct buffer *out, const struct visit *visit)
 
 static const struct option *option_of(const struct visit *visit, const char *name)
 {
-    const struct option *list;
-    for (size_t i = 0; visit->call.command && (list = command_option_list(visit->call.command, i)); i++)
-        for (; list->name; list++)
-            if (strcmp(list->name, name) == 0)
-                return list;
-    return NULL;
+    return visit->call.command ? command_option_named(visit->call.command, span_of(name)) : NULL;
 }
 
 static void add_choice(struct buffer *out, struct span choice, bool is_chosen)

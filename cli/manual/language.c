@@ -1,4 +1,4 @@
-#include "cli/manual/markup.h"
+#include "cli/manual/language.h"
 
 /* Left alone, roff makes typographic marks of these, which cannot be pasted into a shell. */
 static void write_roff(struct span text, FILE *out)
@@ -16,7 +16,7 @@ static void write_roff(struct span text, FILE *out)
     }
 }
 
-const struct markup man_markup = {
+const struct language man_language = {
     .opening = ".TH PROFDB 1 \"\" \"profdb " PROFDB_VERSION "\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
                ".SH NAME\nprofdb \\- a warehouse for profiles\n"
                ".SH SYNOPSIS\n.B profdb\nCOMMAND [ARGUMENT...] [OPTION...]\n"
@@ -50,7 +50,7 @@ static void write_unchanged(struct span text, FILE *out)
     fwrite(text.data, 1, text.size, out);
 }
 
-const struct markup markdown_markup = {
+const struct language markdown_language = {
     .opening = "<!-- `make docs` writes this page from the command table. -->\n# Commands\n",
     .section = "\n## ",
     .subsection = "\n### ",

@@ -1,12 +1,12 @@
 /* The languages that the reference is written in. Texts are plain, and each language escapes them. */
-#ifndef CLI_MANUAL_MARKUP_H
-#define CLI_MANUAL_MARKUP_H
+#ifndef CLI_MANUAL_LANGUAGE_H
+#define CLI_MANUAL_LANGUAGE_H
 
 #include "schema/support/span.h"
 
 #include <stdio.h>
 
-struct markup {
+struct language {
     const char *opening;                          /* up to the first paragraph */
     const char *section, *subsection, *paragraph; /* what starts one; it ends with its line */
     bool has_capital_sections;
@@ -17,6 +17,6 @@ struct markup {
     void (*write_literal)(struct span text, FILE *out);
 };
 
-extern const struct markup man_markup, markdown_markup;
+extern const struct language man_language, markdown_language;
 
 #endif
