@@ -77,6 +77,41 @@ static void removing_every_run_empties_every_table_and_gives_the_space_back(void
     assert_string_equal(run_ids(w), "17");
 }
 
+static void a_large_file_is_rewritten_once_a_tenth_of_it_is_free_or_by_prune_alone(void **state)
+{
+    struct world *w = *state;
+    const char *megabytes =
+        "SELECT page_count * page_size / 1000000 FROM pragma_page_count, pragma_page_size";
+    for (int day = 1; day <= 4; day++)
+        add_run(w, "a", text_of(w, "2026-11-%02d", day));
+    query(w, "UPDATE sources SET data = zeroblob(1000000 * iif(run_id = 4, 40, 3))");
+    assert_contains(profdb(w, "rm", "1").err, "'profdb prune' alone gives it back");
+    assert_string_equal(query(w, megabytes), "49");
+    succeed(w, "prune", "--keep-last", "2");
+    assert_string_equal(query(w, megabytes), "43");
+    succeed(w, "prune", "--keep-last", "1");
+    assert_string_equal(query(w, megabytes), "43");
+    succeed(w, "prune");
+    assert_string_equal(query(w, megabytes), "40");
+}
+
+/* A graph's callers have no cost of their own, and so no node. */
+static void rm_keeps_the_functions_that_only_call_whether_few_or_many(void **state)
+{
+    struct world *w = *state;
+    for (int count = 3; count <= 300; count *= 100) {
+        const char *graph = "events: Ir\nfn=leaf\n1 500\n";
+        for (int i = 0; i < count; i++)
+            graph = text_of(w, "%sfn=caller%d\ncfn=leaf\ncalls=1 1\n1 1\n", graph, i);
+        import_as(w, "graph", graph, NULL);
+        const char *before = shared_rows(w, own(w));
+        import_as(w, "gone", "leaf;a;b 1\nleaf;a;c 1\nd 1\n", NULL);
+        succeed(w, "rm", "gone");
+        assert_string_equal(shared_rows(w, own(w)), before);
+        succeed(w, "verify");
+    }
+}
+
 static void rm_spares_baselines_and_a_dry_run_spares_all(void **state)
 {
     struct world *w = *state;
@@ -252,6 +287,8 @@ int main(void)
         TEST(tag_sets_removes_and_corrects),
         TEST(a_refused_tag_changes_nothing),
         TEST(removing_every_run_empties_every_table_and_gives_the_space_back),
+        TEST(a_large_file_is_rewritten_once_a_tenth_of_it_is_free_or_by_prune_alone),
+        TEST(rm_keeps_the_functions_that_only_call_whether_few_or_many),
         TEST(rm_spares_baselines_and_a_dry_run_spares_all),
         TEST(prune_removes_what_no_rule_keeps),
         TEST(merging_every_format_equals_importing_it),

@@ -24,6 +24,24 @@ static void describe(struct table *out, int64_t count, int64_t spared, enum remo
     table_add_fact(out, "spared", value_integer(spared));
 }
 
+static bool give_space_back(struct call *call, const struct table *out, struct error *err)
+{
+    bool is_only_job = !call->arguments.count && !call_option(call, "keep-last") &&
+                       !call_option(call, "older-than") && !call_option(call, "keep-one-per");
+    int64_t bytes_left;
+    if (!shrink_warehouse(call->warehouse, is_only_job, &bytes_left, err))
+        return fail(
+            err,
+            "new runs will reuse that space; with twice the file's size free, 'profdb prune' alone gives "
+            "it back",
+            "%s But the space was not given back: %s", out->title, err->message);
+    if (bytes_left)
+        console_say(call->console,
+                    "new runs will reuse the %s that is free in the file; 'profdb prune' alone gives it back",
+                    figure_cost(value_integer(bytes_left), "bytes").text);
+    return true;
+}
+
 bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run_set *out, struct error *err),
                  enum removal what, struct table *out, struct error *err)
 {
@@ -44,9 +62,5 @@ bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run
     if (spared)
         console_say(call->console, "spared %s; --force removes baselines too",
                     figure_plural(spared, "accepted baseline").text);
-    return is_dry || shrink_warehouse(db, err) ||
-           fail(err,
-                "new runs will reuse that space; with twice the file's size free, 'profdb prune' alone gives "
-                "it back",
-                "%s But the space was not given back: %s", out->title, err->message);
+    return is_dry || give_space_back(call, out, err);
 }

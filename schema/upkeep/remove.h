@@ -14,11 +14,11 @@ enum removal {
 
 bool remove_runs(sqlite3 *db, const char *runs, enum removal what, struct error *err);
 
-/* Removes the shared rows that no run uses. It reads the whole warehouse. */
+/* Removes the shared rows that no run uses. It reads every run's samples. */
 bool remove_unused(sqlite3 *db, struct error *err);
 
 /* Gives free pages back to the file system, in a transaction of its own. Temporary tables do not survive it.
- */
-bool shrink_warehouse(sqlite3 *db, struct error *err);
+ * That rewrites the file, so a large one keeps them, as `*bytes_left`, until they are a tenth of it. */
+bool shrink_warehouse(sqlite3 *db, bool at_any_cost, int64_t *bytes_left, struct error *err);
 
 #endif

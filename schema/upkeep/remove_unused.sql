@@ -3,15 +3,33 @@ DELETE FROM stacks WHERE id NOT IN (SELECT stack_id FROM samples);
 
 DELETE FROM label_sets WHERE id NOT IN (SELECT label_set_id FROM samples WHERE label_set_id NOT NULL);
 
--- A run's chain_costs and cnodes hold the ancestors of each node that they hold, and a graph's stacks are roots.
-DELETE FROM nodes WHERE id NOT IN (
-  SELECT n.id FROM (SELECT last_id, max(above) AS above FROM chain_costs GROUP BY last_id)
-  CROSS JOIN nodes n ON n.id BETWEEN last_id - above AND last_id
-  UNION ALL SELECT node_id FROM cnodes UNION ALL SELECT node_id FROM stacks);
+-- A node is in use if a stack or a cnode is at it or below it, so only what lies above an unused leaf is in doubt.
+WITH RECURSIVE
+doubted(id) AS (
+  SELECT id FROM nodes n
+  WHERE NOT EXISTS (SELECT 1 FROM nodes WHERE parent_id = n.id) AND NOT EXISTS (SELECT 1 FROM stacks WHERE node_id = n.id)
+    AND id NOT IN (SELECT node_id FROM cnodes)
+  UNION
+  SELECT parent_id FROM doubted CROSS JOIN nodes USING (id) WHERE parent_id NOT NULL),
+used(id) AS (
+  SELECT id FROM doubted d
+  WHERE EXISTS (SELECT 1 FROM stacks WHERE node_id = d.id) OR id IN (SELECT node_id FROM cnodes)
+  UNION
+  SELECT d.id FROM doubted d CROSS JOIN nodes child ON child.parent_id = d.id WHERE child.id NOT IN doubted
+  UNION
+  SELECT parent_id FROM used CROSS JOIN nodes USING (id) WHERE parent_id NOT NULL)
+DELETE FROM nodes WHERE id IN (SELECT id FROM doubted EXCEPT SELECT id FROM used);
 
-DELETE FROM functions WHERE id NOT IN (
-  SELECT function_id FROM function_costs UNION ALL SELECT function_id FROM nodes
-  UNION ALL SELECT function_id FROM run_functions);
+-- A function with no node may still be a graph's caller or callee. For a few such, a search in each run is
+-- quicker than reading all the runs' costs.
+WITH doubted(id) AS MATERIALIZED (
+  SELECT id FROM functions EXCEPT SELECT function_id FROM nodes EXCEPT SELECT function_id FROM run_functions)
+DELETE FROM functions WHERE id IN (
+  SELECT id FROM doubted d
+  WHERE iif((SELECT count(*) FROM doubted) <= 200,
+            NOT EXISTS (SELECT 1 FROM run_metrics r CROSS JOIN function_costs c
+                        ON (c.run_id, c.metric_id, c.function_id) = (r.run_id, r.metric_id, d.id)),
+            id NOT IN (SELECT function_id FROM function_costs)));
 
 DELETE FROM paths WHERE id NOT IN (
   SELECT file_id FROM run_functions WHERE file_id NOT NULL
