@@ -252,6 +252,34 @@ static void the_prompt_completes_continues_and_outlives_ctrl_c(void **state)
     assert_true(span_contains(read_file(w, path_of(w, ".profdb_history")), "flat_profile"));
 }
 
+static void a_sum_in_a_rebuilt_tree_that_overflows_is_an_error(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main 1\n", "--name=one");
+    const char *const sums[] = {"column2, 0", "1, column2"};
+    for (size_t i = 0; i < 2; i++)
+        assert_contains(refuse(w, "sql",
+                               text_of(w,
+                                       "SELECT rebuild_tree(0, column1, NULL, 1, column1, %s)"
+                                       " FROM (VALUES (1, 9223372036854775807), (2, 1))",
+                                       sums[i])),
+                        "integer overflow");
+}
+
+static void a_moving_median_agrees_with_the_median_of_each_window(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main 1\n", "--name=one");
+    assert_string_equal(
+        succeed(w, "sql", "--format=csv",
+                "WITH RECURSIVE t(i, x) AS (SELECT 1, 7 UNION ALL SELECT i + 1, x * 17 % 101 % 60 + i % 3 "
+                "FROM t WHERE i < 200)"
+                " SELECT sum(moving = (SELECT median(x) FROM t WHERE i BETWEEN m.i - 5 AND m.i + 20)) AS same"
+                " FROM (SELECT i, median(x) OVER (ORDER BY i ROWS BETWEEN 5 PRECEDING AND 20 FOLLOWING) AS "
+                "moving FROM t) m"),
+        "same\n200\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +294,8 @@ int main(void)
         TEST(functions_give_names_paths_and_runs),
         TEST(the_strict_guard_allows_only_queries_within_its_limits),
         TEST(the_prompt_completes_continues_and_outlives_ctrl_c),
+        TEST(a_sum_in_a_rebuilt_tree_that_overflows_is_an_error),
+        TEST(a_moving_median_agrees_with_the_median_of_each_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

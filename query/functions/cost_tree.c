@@ -53,7 +53,7 @@ static bool drop_unused_functions(struct cost_tree *tree)
     return true;
 }
 
-/* A total counts a stack once. No sum can be larger than the tree's own. */
+/* A total counts a stack once. */
 static bool add_up_functions(struct cost_tree *tree)
 {
     size_t edges;
@@ -63,10 +63,10 @@ static bool add_up_functions(struct cost_tree *tree)
     for (size_t i = 1; i < tree->tree.nodes.count; i++) {
         const struct node_cost *cost = &tree->costs.items[i];
         struct node_cost *sum = &tree->function_costs[tree->tree.nodes.items[i].function];
-        amount_add(&sum->self, cost->self, tree->is_real);
+        cost_tree_add(tree, &sum->self, cost->self);
         if (tree->recursion[i].outer_level < 0)
-            amount_add(&sum->total, cost->total, tree->is_real);
-        (void)__builtin_add_overflow(sum->calls, cost->calls, &sum->calls);
+            cost_tree_add(tree, &sum->total, cost->total);
+        cost_tree_add_calls(tree, &sum->calls, cost->calls);
     }
     return true;
 }
@@ -75,19 +75,17 @@ void cost_tree_publish(struct cost_tree *made, sqlite3_context *context)
 {
     struct cost_tree *current = sqlite3_user_data(context);
     size_t count = made->tree.nodes.count;
-    bool fits = true;
     map_free(&made->tree.later_children);
     map_free(&made->function_numbers);
     for (size_t i = count; i-- > 1;) {
         struct node_cost *cost = &made->costs.items[i];
-        fits &= amount_add(&cost->total, cost->self, made->is_real) &&
-                amount_add(&made->costs.items[made->tree.nodes.items[i].parent].total, cost->total,
-                           made->is_real);
+        cost_tree_add(made, &cost->total, cost->self);
+        cost_tree_add(made, &made->costs.items[made->tree.nodes.items[i].parent].total, cost->total);
     }
-    if (!fits) {
-        sqlite3_result_error(context, "integer overflow", -1);
-    } else if (count && !(drop_unused_functions(made) && add_up_functions(made))) {
+    if (count && !(drop_unused_functions(made) && add_up_functions(made))) {
         sqlite3_result_error_nomem(context);
+    } else if (made->has_overflowed) {
+        sqlite3_result_error(context, "integer overflow", -1);
     } else {
         struct cost_tree old = *current;
         *current = *made;
@@ -152,7 +150,8 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
                   constraint->op == SQLITE_INDEX_CONSTRAINT_ISNULL))
             info->idxNum = BY_PARENT, used = i;
     }
-    if (used >= 0)
+    /* IS NULL has no operand to pass on. */
+    if (used >= 0 && info->aConstraint[used].op != SQLITE_INDEX_CONSTRAINT_ISNULL)
         info->aConstraintUsage[used].argvIndex = 1;
     info->estimatedRows = info->idxNum == BY_ID ? 1 : info->idxNum == BY_PARENT ? 2 : 100000;
     info->estimatedCost = (double)info->estimatedRows;

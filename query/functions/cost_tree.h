@@ -22,6 +22,7 @@ struct cost_tree {
     struct call_tree tree;
     ARRAY(struct node_cost) costs;
     bool is_real, has_calls;
+    bool has_overflowed; /* Some sum did not fit, so the tree cannot be published. */
     struct map function_numbers;
     ARRAY(int64_t) function_ids; /* by number, less 1 */
     ARRAY(struct fate) fates;
@@ -37,6 +38,17 @@ uint32_t cost_tree_function(struct cost_tree *tree, int64_t id);
 
 /* The child for a function's number, added if it is new. 0 when memory runs out. */
 uint32_t cost_tree_child(struct cost_tree *tree, uint32_t parent, uint32_t function);
+
+/* Adds a cost to a sum of the tree's, or a number of calls. */
+static inline void cost_tree_add(struct cost_tree *tree, union amount *sum, union amount more)
+{
+    tree->has_overflowed |= !amount_add(sum, more, tree->is_real);
+}
+
+static inline void cost_tree_add_calls(struct cost_tree *tree, int64_t *sum, int64_t more)
+{
+    tree->has_overflowed |= __builtin_add_overflow(*sum, more, sum);
+}
 
 /* Works out the totals, puts the tree in the place of the connection's, and gives its size as the result.
  * `made` is empty afterwards. */

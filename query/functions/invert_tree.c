@@ -32,7 +32,7 @@ static int compare_places(const void *left, const void *right)
 
 static void settle(struct inverting *v, const struct climber *climber)
 {
-    amount_add(&v->made.costs.items[climber->inverted].self, climber->cost, v->made.is_real);
+    cost_tree_add(&v->made, &v->made.costs.items[climber->inverted].self, climber->cost);
 }
 
 static bool goes_on(const struct inverting *v, struct party party)

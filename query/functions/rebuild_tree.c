@@ -70,7 +70,7 @@ static bool add_row(struct rebuilding *r, sqlite3_value **arguments)
     if (value_is_number(self)) {
         row->has_self = true;
         row->heir_id = sqlite3_value_int64(arguments[HEIR_ID]);
-        amount_add(&row->self, amount_of(self, r->made.is_real), r->made.is_real);
+        cost_tree_add(&r->made, &row->self, amount_of(self, r->made.is_real));
         row->calls = sqlite3_value_int64(arguments[CALLS]);
         r->made.has_calls |= sqlite3_value_type(arguments[CALLS]) != SQLITE_NULL;
     }
@@ -129,9 +129,8 @@ static bool hand_over_costs(struct rebuilding *r)
         struct row *heir = find_heir(r, row);
         if (!(row->heir = heir ? place(r, heir) : cost_tree_child(made, 0, cost_tree_function(made, 0))))
             return false;
-        amount_add(&made->costs.items[row->heir].self, row->self, made->is_real);
-        (void)__builtin_add_overflow(made->costs.items[row->heir].calls, calls,
-                                     &made->costs.items[row->heir].calls);
+        cost_tree_add(made, &made->costs.items[row->heir].self, row->self);
+        cost_tree_add_calls(made, &made->costs.items[row->heir].calls, calls);
     }
     return true;
 }

@@ -7,6 +7,7 @@
 
 struct numbers {
     ARRAY(double) all;
+    size_t sorted; /* how many of the first are in order */
     double percent;
     bool is_known; /* `result` is that of `all` */
     double result;
@@ -56,7 +57,9 @@ static void remove_number(sqlite3_context *context, int count, sqlite3_value **a
     double gone = sqlite3_value_double(arguments[0]);
     for (size_t i = 0; numbers && !is_null && i < numbers->all.count; i++) {
         if (numbers->all.items[i] == gone) {
-            numbers->all.items[i] = numbers->all.items[--numbers->all.count];
+            double *place = &numbers->all.items[i];
+            memmove(place, place + 1, (--numbers->all.count - i) * sizeof *place);
+            numbers->sorted -= i < numbers->sorted;
             numbers->is_known = false;
             return;
         }
@@ -68,10 +71,34 @@ static int compare_numbers(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
+/* A window asks again after each row, which must not take a sort each time. */
+static void sort_numbers(struct numbers *numbers)
+{
+    enum { FEW = 16 };
+    double *all = numbers->all.items;
+    if (numbers->all.count - numbers->sorted > FEW) {
+        array_sort(&numbers->all, compare_numbers);
+        numbers->sorted = numbers->all.count;
+    }
+    for (; numbers->sorted < numbers->all.count; numbers->sorted++) {
+        double added = all[numbers->sorted];
+        size_t at = 0;
+        for (size_t end = numbers->sorted; at < end;) {
+            size_t middle = at + (end - at) / 2;
+            if (all[middle] <= added)
+                at = middle + 1;
+            else
+                end = middle;
+        }
+        memmove(all + at + 1, all + at, (numbers->sorted - at) * sizeof *all);
+        all[at] = added;
+    }
+}
+
 /* Between the two nearest values, as R's quantile and NumPy's percentile have it by default. */
 static double find_percentile(struct numbers *numbers)
 {
-    array_sort(&numbers->all, compare_numbers);
+    sort_numbers(numbers);
     double place = numbers->percent * (double)(numbers->all.count - 1) / 100, beyond = place - floor(place);
     const double *below = &numbers->all.items[(size_t)place];
     return beyond > 0 ? below[0] + beyond * (below[1] - below[0]) : below[0];

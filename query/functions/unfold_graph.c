@@ -164,7 +164,8 @@ static bool add_path(struct unfolding *u, uint32_t parent, uint32_t function, do
     double part = value_as_real(vertex->self) * share * (1 - 1e-12);
     union amount self = u->made.is_real ? (union amount){.real = part} : (union amount){(int64_t)part};
     u->made.costs.items[path.node].self = self;
-    return amount_add(&vertex->given, self, u->made.is_real);
+    cost_tree_add(&u->made, &vertex->given, self);
+    return true;
 }
 
 static bool follow_paths(struct unfolding *u, double least)
