@@ -229,6 +229,21 @@ static void history_gives_every_run_and_marks_the_step(void **state)
     assert_contains(refuse(w, "history", "wrok12"), "did you mean 'work12'");
 }
 
+static void a_report_charts_no_run_that_was_left_out(void **state)
+{
+    struct world *w = *state;
+    for (int day = 1; day <= 16; day++) {
+        const char *path = write_night(w, day, 1, day < 16 ? USUAL : SLOW);
+        if (day <= 2)
+            succeed(w, "import", path, "--time", day_of(w, day));
+        else
+            succeed(w, "import", path, "--time", day_of(w, day), "--iterations", "10");
+    }
+    const char *page = succeed(w, "report");
+    assert_contains(page, "Functions that changed");
+    assert_lacks(strstr(page, "Functions that changed"), "2020-01-02");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +263,7 @@ int main(void)
         TEST(every_benchmark_is_judged),
         TEST(changes_finds_creep_that_no_night_shows),
         TEST(history_gives_every_run_and_marks_the_step),
+        TEST(a_report_charts_no_run_that_was_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,6 +146,18 @@ static bool list_nights(struct timeline *t)
     return true;
 }
 
+static void drop_first_nights(struct timeline *t, size_t nights)
+{
+    size_t members = t->nights.items[nights].first;
+    t->left_out += members;
+    t->members.count -= members;
+    memmove(t->members.items, t->members.items + members, t->members.count * sizeof *t->members.items);
+    t->nights.count -= nights;
+    memmove(t->nights.items, t->nights.items + nights, t->nights.count * sizeof *t->nights.items);
+    for (size_t i = 0; i < t->nights.count; i++)
+        t->nights.items[i].first -= members;
+}
+
 /* Costs are per iteration if every run has iterations. For one night's verdict it is enough that the runs in
  * its window do; those that lack them are then left out, with all before. */
 static void settle_iterations(struct timeline *t)
@@ -159,22 +171,19 @@ static void settle_iterations(struct timeline *t)
     for (size_t i = 0; i < t->members.count; i++)
         t->has_some_iterations |= t->members.items[i].iterations > 0;
     t->is_per_iteration = first == 0 || (t->spec.ends_at_latest && t->nights.count - first > t->spec.window);
-    if (t->is_per_iteration && first > 0) {
-        t->left_out += t->nights.items[first].first;
-        t->nights.count -= first;
-        memmove(t->nights.items, t->nights.items + first, t->nights.count * sizeof *t->nights.items);
-    }
+    if (t->is_per_iteration && first > 0)
+        drop_first_nights(t, first);
 }
 
 /* Whether there are files goes with the profiler, so a few runs can speak for all. */
 static bool settle_files(struct timeline *t, struct error *err)
 {
-    size_t first = t->nights.items[0].first, last = t->nights.items[t->nights.count - 1].first;
+    size_t last = t->nights.items[t->nights.count - 1].first;
     bool ok = true;
     t->with_files = true;
-    for (size_t i = first; ok && t->with_files && i < t->members.count; i++) {
+    for (size_t i = 0; ok && t->with_files && i < t->members.count; i++) {
         const struct member *m = &t->members.items[i];
-        if (i == first || i == last || i + 1 == last || m->is_new_format)
+        if (i == 0 || i == last || i + 1 == last || m->is_new_format)
             ok = run_has_files((m->is_file ? t->spec.files : t->q)->db, m->run, &t->with_files, err);
     }
     return ok;
