@@ -6,9 +6,9 @@
 
 bool query_add_functions(sqlite3 *db, struct error *err)
 {
-    int (*const groups[])(sqlite3 *) = {add_tree_functions,    add_graph_functions, add_regexp,
-                                        add_statistics,        add_name_functions,  add_run_ids,
-                                        add_matching_functions};
+    int (*const groups[])(sqlite3 *) = {add_tree_functions,     add_graph_functions, add_regexp,
+                                        add_statistics,         add_name_functions,  add_run_ids,
+                                        add_matching_functions, add_frame_costs};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](db) != SQLITE_OK)
             return fail_memory(err);

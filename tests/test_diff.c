@@ -155,6 +155,24 @@ static void a_module_is_matched_although_its_version_and_directory_change(void *
     assert_string_equal(report_rows(w, "delta", "diff", "a", "b", "--by=module"), "5");
 }
 
+static void a_semicolon_in_a_name_does_not_split_a_path(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main;x_y 1\n", "--name=one", "--rename=_=;");
+    assert_string_equal(report_rows(w, "path", "diff", "one", "one", "--by=path"), "main\nmain;x:y");
+}
+
+static void the_row_of_the_whole_run_is_counted_among_those_left_out(void **state)
+{
+    struct world *w = *state;
+    const char *base =
+        write_file(w, "a.callgrind", span_of("events: Ir\nfn=a\n1 100\nfn=b\n1 100\nfn=c\n1 100\n"));
+    const char *new =
+        write_file(w, "b.callgrind", span_of("events: Ir\nfn=a\n1 110\nfn=b\n1 110\nfn=c\n1 110\n"));
+    /* No function grows by 5% of the run, but the run does: four rows in all. */
+    assert_contains(succeed(w, "diff", base, new, "--min-change=5", "--limit=2"), "2 more rows");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +188,8 @@ int main(void)
         TEST(a_short_report_keeps_the_rows_with_a_verdict),
         TEST(the_shown_sql_gives_the_same_rows),
         TEST(a_module_is_matched_although_its_version_and_directory_change),
+        TEST(a_semicolon_in_a_name_does_not_split_a_path),
+        TEST(the_row_of_the_whole_run_is_counted_among_those_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

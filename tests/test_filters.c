@@ -199,6 +199,40 @@ static void every_filter_copes_with_a_stack_of_50000_frames(void **state)
         assert_string_equal(report_rows(w, "function", "top", "1", "--limit=1", cases[i][0]), cases[i][1]);
 }
 
+static void a_name_that_another_has_already_matched_raises_no_doubt(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("main;init (x/a.py:1) 1\nmain 4\n"));
+    assert_lacks(succeed(w, "top", path, "--focus=init", "--focus=init@a.py"), "fits no");
+    assert_lacks(succeed(w, "top", path, "--regex", "--focus=in", "--focus=it"), "fits no");
+    assert_contains(succeed(w, "top", path, "--regex", "--focus=in", "--focus=zz"), "'zz' fits no function");
+}
+
+static void a_file_after_a_name_is_any_end_of_its_path(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("init (src/ax/a.py:1) 1\ninit (src/x/a.py:1) 2\n"));
+    assert_string_equal(report_rows(w, "file self", "top", path, "--focus=init@x/a.py"), "src/x/a.py|2");
+    assert_string_equal(report_rows(w, "file self", "function", path, "init@x/a.py"), "src/x/a.py|2");
+    assert_string_equal(report_rows(w, "file self", "top", path, "--focus=init@ax\\a.py"), "src/ax/a.py|1");
+}
+
+static void a_mistake_in_a_pattern_is_placed_by_characters(void **state)
+{
+    struct world *w = *state;
+    assert_contains(refuse(w, "top", ten_samples(w), "--regex", "--focus=ééé("), "at character 4");
+}
+
+static void a_walk_starts_only_at_nodes_of_its_own_run(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "1.folded", "a;f 1\nb;f;g 2\nc;f 4\n", "--name=one");
+    import_as(w, "2.folded", "a;f 8\nb 16\nc;f 32\nf 64\n", "--name=two");
+    assert_string_equal(report_rows(w, "function total", "top", "two", "--focus=f"), "f|104");
+    assert_string_equal(report_rows(w, "function total", "top", "two", "--select=f"), "f|104\nc|32\na|8");
+    assert_string_equal(report_rows(w, "function total", "top", "two", "--omit=f"), "b|16");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +251,10 @@ int main(void)
         TEST(a_script_has_exactly_the_columns_and_digits_of_its_report),
         TEST(no_filter_reads_a_whole_shared_table),
         TEST(every_filter_copes_with_a_stack_of_50000_frames),
+        TEST(a_name_that_another_has_already_matched_raises_no_doubt),
+        TEST(a_file_after_a_name_is_any_end_of_its_path),
+        TEST(a_mistake_in_a_pattern_is_placed_by_characters),
+        TEST(a_walk_starts_only_at_nodes_of_its_own_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

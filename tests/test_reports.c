@@ -246,6 +246,34 @@ static void source_lines_are_found_in_any_order_and_cut_between_characters(void 
         assert_string_equal(json_at(w, json, text_of(w, "$.lines[%zu].source", i)), expected[i]);
 }
 
+static void namesakes_that_are_a_small_part_count_a_stack_once_too(void **state)
+{
+    struct world *w = *state;
+    const char *path =
+        write_file(w, "b.folded", span_of("f (a.py:1);f (b.py:1);g 1\nmain;f (b.py:1) 2\nmain 40\n"));
+    assert_string_equal(report_rows(w, "self total", "function", path, "f"), "2|3");
+}
+
+static void a_limit_keeps_the_order_of_equal_costs(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("e 1\nd 2\nc 2\nb 2\na 2\nz 3\n"));
+    assert_string_equal(report_rows(w, "function", "top", path, "--limit=2"), "z\na");
+    assert_string_equal(report_rows(w, "function", "top", path, "--sort=total", "--rank=3:4"), "b\nc");
+}
+
+static void a_line_counts_a_deep_recursive_stack_once(void **state)
+{
+    struct world *w = *state;
+    struct buffer text = {0};
+    for (int i = 0; i < 50000; i++)
+        buffer_format(&text, "f (a.py:%d);", 1 + i % 2);
+    buffer_add_text(&text, "g (a.py:9) 5\nf (a.py:2) 1\n");
+    const char *path = write_file(w, "deep.folded", buffer_span(&text));
+    buffer_free(&text);
+    assert_string_equal(report_rows(w, "line self total", "top", path, "--by=line"), "9|5|5\n2|1|6\n1|0|5");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -270,6 +298,9 @@ int main(void)
         TEST(info_counts_what_a_run_holds),
         TEST(every_report_has_every_format),
         TEST(source_lines_are_found_in_any_order_and_cut_between_characters),
+        TEST(namesakes_that_are_a_small_part_count_a_stack_once_too),
+        TEST(a_limit_keeps_the_order_of_equal_costs),
+        TEST(a_line_counts_a_deep_recursive_stack_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,7 +168,7 @@ static bool match_functions(struct scope *scope, const struct step *step, struct
                        PARAMS({"name", value_text(filter->argument)}), err))
             return false;
         if (!sqlite3_changes(scope->q->db) && !scope->emptied_by &&
-            (filter == step->filters || !step->regex) &&
+
             !note_doubt(scope, filter, "function",
                         step->regex ? NULL : "SELECT key FROM scope_flat ORDER BY total DESC", err))
             return false;
@@ -223,8 +223,8 @@ static bool run_step(struct scope *scope, const struct step *step, const char *t
     if (values.does_nothing)
         return true;
     const struct param *params = PARAMS(
-        {"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)},
-        {"is_stored", value_integer(!scope->is_rebuilt && !scope->is_graph && scope->runs.count == 1)},
+        {"is_rebuilt", value_integer(scope_is_in_memory(scope))},
+        {"is_stored", value_integer(!scope_is_in_memory(scope) && scope->runs.count == 1)},
         {"number", values.first}, {"least", values.first}, {"names", values.first}, {"key", values.first},
         {"value", values.second}, {"first", values.first}, {"last", values.second});
     scope->is_filtered = true;
@@ -272,7 +272,7 @@ bool filters_apply(struct scope *scope, const struct filters *filters, struct er
 bool filters_look_through(struct scope *scope, const char *modules, const char *spared, struct error *err)
 {
     const struct param *params = PARAMS({"modules", value_text(modules)}, {"spared", value_text(spared)},
-                                        {"is_rebuilt", value_integer(scope->is_rebuilt || scope->is_graph)});
+                                        {"is_rebuilt", value_integer(scope_is_in_memory(scope))});
     if (!scope_use_tree(scope, err) || !query_run(scope->q, start_sql, NULL, err) ||
         !query_run(scope->q, match_modules_sql, params, err))
         return false;

@@ -4,13 +4,14 @@
 
 #include "schema/sql.h"
 
-/* rebuild_tree, invert_tree, unfold_graph, rebuilt_tree, rebuilt_node and rebuilt_level, which share a tree
- * in memory. */
+/* rebuild_tree, invert_tree, unfold_graph, rebuilt_tree, rebuilt_functions, rebuilt_node and
+ * rebuilt_level, which share a tree in memory. */
 int add_tree_functions(sqlite3 *db);
 
 /* graph_cycles, large_stacks, stack_line and stack_path. */
 int add_graph_functions(sqlite3 *db);
 
+int add_frame_costs(sqlite3 *db);
 int add_regexp(sqlite3 *db);
 
 /* For users' queries: median, percentile and stdev; demangle and node_path; run_ids. A message of theirs may
@@ -19,7 +20,7 @@ int add_statistics(sqlite3 *db);
 int add_name_functions(sqlite3 *db);
 int add_run_ids(sqlite3 *db);
 
-/* item_id and module_key. */
+/* item_id, module_key and is_name_at. */
 int add_matching_functions(sqlite3 *db);
 
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
@@ -42,6 +43,16 @@ static inline int add_functions(sqlite3 *db, const struct sql_function *list, vo
         status = sqlite3_create_function(db, list->name, list->arguments, FUNCTION_FLAGS, data, list->call,
                                          list->step, list->finish);
     return status;
+}
+
+/* Makes the text the result, unless memory has run out there or before, and frees it. */
+static inline void give_text(sqlite3_context *context, struct buffer *text, bool ok)
+{
+    if (ok && !text->failed)
+        sql_result(context, value_span(buffer_span(text)));
+    else
+        sqlite3_result_error_nomem(context);
+    buffer_free(text);
 }
 
 #endif

@@ -5,15 +5,6 @@
 #include "schema/support/graph.h"
 #include "schema/support/map.h"
 
-static void give_text(sqlite3_context *context, struct buffer *text, bool ok)
-{
-    if (ok && !text->failed)
-        sql_result(context, value_span(buffer_span(text)));
-    else
-        sqlite3_result_error_nomem(context);
-    buffer_free(text);
-}
-
 /* graph_cycles(caller_id, callee_id): a JSON object from each function that is in a cycle with others to a
  * number for that cycle. */
 struct cycle_search {

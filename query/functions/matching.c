@@ -1,4 +1,5 @@
-/* What matches a function, a file or a path in one run with the same one in another. */
+/* What matches a function, a file or a path in one run with the same one in another, or with what a user
+ * typed. */
 #include "query/functions/functions.h"
 
 #include "schema/names.h"
@@ -29,11 +30,38 @@ static void module_key(sqlite3_context *context, int count, sqlite3_value **argu
     buffer_free(&key);
 }
 
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+/* Whether `end` is the last parts of the path, with either kind of slash. */
+static bool path_ends(struct span path, struct span end)
+{
+    if (!end.size || end.size > path.size)
+        return false;
+    const char *tail = path.data + path.size - end.size;
+    for (size_t i = 0; i < end.size; i++)
+        if (tail[i] != end.data[i] && !(is_slash(tail[i]) && is_slash(end.data[i])))
+            return false;
+    return end.size == path.size || is_slash(tail[-1]);
+}
+
+/* is_name_at(text, name, path): whether the text is NAME@FILE for a function of that name in that file. */
+static void is_name_at(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct span text = value_as_span(sql_argument(arguments[0])),
+                name = value_as_span(sql_argument(arguments[1]));
+    sqlite3_result_int(
+        context, text.size > name.size && text.data[name.size] == '@' &&
+                     span_equal(span_head(text, name.size), name) &&
+                     path_ends(value_as_span(sql_argument(arguments[2])), span_tail(text, name.size + 1)));
+}
+
 int add_matching_functions(sqlite3 *db)
 {
-    int flags = FUNCTION_FLAGS | SQLITE_DETERMINISTIC;
-    int status = sqlite3_create_function(db, "item_id", -1, flags, NULL, item_id, NULL, NULL);
-    return status == SQLITE_OK
-               ? sqlite3_create_function(db, "module_key", 1, flags, NULL, module_key, NULL, NULL)
-               : status;
+    static const struct sql_function functions[] = {
+        {"item_id", -1, item_id}, {"module_key", 1, module_key}, {"is_name_at", 3, is_name_at}, {0}};
+    return add_functions(db, functions, NULL);
 }

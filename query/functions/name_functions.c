@@ -3,14 +3,6 @@
 
 #include "schema/names.h"
 
-static void give_text(sqlite3_context *context, struct buffer *text)
-{
-    if (text->failed)
-        sqlite3_result_error_nomem(context);
-    else
-        sql_result(context, value_span(buffer_span(text)));
-}
-
 static void demangle(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -21,8 +13,7 @@ static void demangle(sqlite3_context *context, int count, sqlite3_value **argume
     }
     struct buffer text = {0};
     name_demangle(&text, value_as_span(name));
-    give_text(context, &text);
-    buffer_free(&text);
+    give_text(context, &text, true);
 }
 
 /* The path is found from its leaf, so it is built backwards and turned round at the end. */
@@ -66,7 +57,7 @@ static void node_path(sqlite3_context *context, int count, sqlite3_value **argum
     if (!ok)
         sqlite3_result_error(context, err.message, -1);
     else if (is_found)
-        give_text(context, &path);
+        give_text(context, &path, true);
     buffer_free(&path);
 }
 

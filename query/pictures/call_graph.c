@@ -66,14 +66,12 @@ bool drawn_graph_make(struct query *q, const struct picture_spec *spec, int64_t 
               (!out->sides.has_base ||
                (keep_side(out, q, spec, SIDE_BASE, err) && query_run(q, match_sql, NULL, err))) &&
               query_run(q, choose_sql, PARAMS({"most", value_integer(most_nodes)}), err) &&
-              table_fill(&out->nodes, q, nodes_sql, NULL, ALL_ROWS, err) && table_load(&out->nodes, err) &&
-              table_fill(&out->edges, q, edges_sql, NULL, most_edges, err) && table_load(&out->edges, err) &&
-              table_fill(&out->bridges, q, bridges_sql, NULL, ALL_ROWS, err) &&
-              table_load(&out->bridges, err);
+              table_fill(&out->nodes, q, nodes_sql, NULL, ALL_ROWS, err) &&
+              table_fill(&out->edges, q, edges_sql, NULL, most_edges, err) &&
+              table_fill(&out->bridges, q, bridges_sql, NULL, ALL_ROWS, err);
     if (ok)
         say_what_is_left_out(out);
-    return ok && table_check(&out->nodes, err) && table_check(&out->edges, err) &&
-           table_check(&out->bridges, err) && table_check(&out->sides.about, err);
+    return ok && table_check(&out->sides.about, err);
 }
 
 void drawn_graph_free(struct drawn_graph *graph)

@@ -27,7 +27,7 @@ struct finding {
     const char *metric, *unit;
 };
 
-/* "parse grew from 10 ms to 50 ms (+4.0% of the run), through main". It lives as long as the table. */
+/* "parse went from 10 ms to 50 ms (+4.0% of the run), called from main". It lives as long as the table. */
 const char *finding_in_words(struct table *table, const struct finding *finding);
 
 /* The name as people see it. It lives as long as the table. */

@@ -132,8 +132,8 @@ static bool list_costs(const struct subject *s, struct table *out, struct error 
     struct scope *scope = s->scope;
     struct value total = value_null();
     if (s->functions.count > 1 && !scope->is_graph && scope->has_totals &&
-        !sql_row(scope->q->db, joint_total_sql, PARAMS({"functions", value_text(s->functions.json)}), NULL,
-                 &total, 1, err))
+        !sql_row(scope->q->db, joint_total_sql, SUBJECT_PARAMS(s, {"kept", scope->kept}), NULL, &total, 1,
+                 err))
         return false;
     table_add_columns(out, columns);
     return table_fill(out, scope->q, function_sql, SUBJECT_PARAMS(s, {"total", total}), ALL_ROWS, err);

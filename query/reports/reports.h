@@ -65,8 +65,8 @@ bool report_cycles(struct scope *scope, int64_t limit, struct table *out, struct
 
 /* ---- What the reports share ---- */
 
-/* Defines the table scope_frames (see frames.sql), for the frames of these functions and of their callers, or
- * of all functions if that is NULL. With `only_leaves` it has one frame for each stack. */
+/* Defines the table scope_frames (see frames.sql), for the call sites in these functions and of them, or in
+ * all functions if that is NULL. With `only_leaves` it has only the lines on which stacks end. */
 bool use_frames(struct scope *scope, const char *functions, bool only_leaves, struct error *err);
 
 /* Defines the view scope_places(run_id, function_id, file, line): where each run has each function. */

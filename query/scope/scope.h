@@ -79,6 +79,12 @@ static inline bool scope_is_exact(const struct scope *scope)
     return !(scope->is_graph && scope->is_rebuilt);
 }
 
+/* Whether scope_tree is rebuilt_tree, and not the stored nodes. */
+static inline bool scope_is_in_memory(const struct scope *scope)
+{
+    return scope->is_rebuilt || scope->is_graph;
+}
+
 /* Gives a report its unit, total, facts, and the lines that say what it is of. `shows_paths` if it reads the
  * tree. */
 void scope_describe(const struct scope *scope, const char *title, bool shows_paths, struct table *table);

@@ -20,6 +20,15 @@ static const char *explain(int status, char text[static 200])
     return text;
 }
 
+/* PCRE2 counts in bytes. */
+static size_t characters_in(struct span text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += (text.data[i] & 0xc0) != 0x80;
+    return count;
+}
+
 /* No JIT: in PCRE2 10.42 its \S, \D and \W miss characters beyond ASCII here, and long names overflow its
  * stack. */
 struct regex *regex_compile(struct span pattern, struct error *err)
@@ -38,7 +47,7 @@ struct regex *regex_compile(struct span pattern, struct error *err)
     else
         (void)fail(err, "put a backslash before ( ) [ ] { } * + ? . to match the character itself",
                    "bad regular expression '%.*s': %s at character %zu", SPAN_SHOWN(pattern),
-                   explain(status, reason), offset);
+                   explain(status, reason), characters_in(span_head(pattern, offset)));
     regex_free(regex);
     return NULL;
 }

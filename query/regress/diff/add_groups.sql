@@ -7,6 +7,6 @@ SELECT function_id, item, min(function_id) OVER (PARTITION BY item), self, calls
 FROM (SELECT function_id, item_id(iif(:by = 'file', file_name, module_key(module))) AS item, self, calls
       FROM scope_sums LEFT JOIN functions ON id = function_id);
 
-INSERT INTO diff_costs
+INSERT INTO diff_costs (run, is_new, item, function_id, self, total, calls)
 SELECT :run, :is_new, item, leader_id, sum(self) * :per_iteration, NULL, sum(calls) * :per_iteration
 FROM diff_members GROUP BY item;

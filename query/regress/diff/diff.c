@@ -18,6 +18,9 @@ static const char add_groups_sql[] = {
 static const char add_group_totals_sql[] = {
 #include "query/regress/diff/add_group_totals.sql.inc"
 };
+static const char load_tree_sql[] = {
+#include "query/regress/diff/load_tree.sql.inc"
+};
 static const char add_paths_sql[] = {
 #include "query/regress/diff/add_paths.sql.inc"
 };
@@ -115,7 +118,9 @@ static bool copy_costs(struct diff *d, struct scope *scope, size_t index, struct
     if (is_by(d, "function"))
         return query_run(d->q, add_functions_sql, params, err);
     if (is_by(d, "path"))
-        return scope_use_tree(scope, err) && query_run(d->q, add_paths_sql, params, err);
+        return scope_use_tree(scope, err) &&
+               (scope_is_in_memory(scope) || query_run(d->q, load_tree_sql, NULL, err)) &&
+               query_run(d->q, add_paths_sql, params, err);
     return query_run(d->q, add_groups_sql, params, err) &&
            (scope->is_graph || !scope->has_totals ||
             (scope_use_tree(scope, err) && query_run(d->q, add_group_totals_sql, params, err)));
@@ -180,8 +185,8 @@ static bool fill(struct diff *d, struct table *out, struct error *err)
                            {"total", value_real(fabs(value_as_real(d->totals[BASE])))}),
                     ALL_ROWS, err))
         return false;
-    int64_t left = (int64_t)(d->items.count - FIRST_FUNCTION) - (int64_t)table_row_count(out);
-    out->omitted = left > 0 ? left : 0;
+    bool has_whole_run = d->comparison.columns[WHOLE_RUN].verdict != VERDICT_UNCHANGED;
+    out->omitted = (int64_t)(d->items.count - FIRST_FUNCTION + has_whole_run - table_row_count(out));
     return true;
 }
 

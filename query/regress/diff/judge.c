@@ -91,8 +91,7 @@ static bool find_links(struct diff *d, struct links *links, struct error *err)
         return read_links(
             d,
             sql_prepare(d->q->db,
-                        "SELECT parent, item, total, is_new FROM diff_costs JOIN diff_paths USING (item)\n"
-                        "WHERE parent IS NOT NULL",
+                        "SELECT parent_item, item, total, is_new FROM diff_costs WHERE parent_id IS NOT NULL",
                         NULL, err),
             links, err);
     struct buffer *script = d->q->script;
@@ -138,8 +137,8 @@ static bool store_whole_run(struct diff *d, struct error *err)
     if (whole->verdict == VERDICT_UNCHANGED)
         return true;
     return query_run(d->q,
-                     "INSERT INTO diff_costs VALUES (NULL, 0, 0, NULL, :base * :base_runs, NULL, NULL),\n"
-                     "                              (NULL, 1, 0, NULL, :new * :new_runs, NULL, NULL)",
+                     "INSERT INTO diff_costs (is_new, item, self)\n"
+                     "VALUES (0, 0, :base * :base_runs), (1, 0, :new * :new_runs)",
                      PARAMS({"base", d->kept[BASE]}, {"base_runs", value_integer((int64_t)d->counts[BASE])},
                             {"new", d->kept[NEW]}, {"new_runs", value_integer((int64_t)d->counts[NEW])}),
                      err) &&

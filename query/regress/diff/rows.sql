@@ -1,7 +1,7 @@
 -- The comparison's rows: the :limit that matter most, by falling growth. Costs are means over the runs of
 -- each side; :scale is the common factor that the verdicts took out.
 WITH sums AS (
-  SELECT item, coalesce(max(iif(is_new, function_id, NULL)), function_id) AS function_id,
+  SELECT item, coalesce(max(iif(is_new, function_id, NULL)), max(function_id)) AS function_id, max(id) AS row_id,
          sum(iif(is_new, NULL, self)) * :per_base_run AS base, sum(iif(is_new, self, NULL)) * :per_new_run AS new,
          sum(iif(is_new, NULL, total)) * :per_base_run AS base_total,
          sum(iif(is_new, total, NULL)) * :per_new_run AS new_total,
@@ -18,11 +18,11 @@ chosen AS MATERIALIZED (
 named AS (
   SELECT chosen.*, function, file, module,
          iif(:by = 'path',
-             (WITH RECURSIVE up (level, parent, function_id) AS (
-                SELECT 0, parent, function_id FROM diff_paths WHERE item = chosen.item
+             (WITH RECURSIVE up (level, parent_id, function_id) AS (
+                SELECT 0, parent_id, function_id FROM diff_costs WHERE id = chosen.row_id
                 UNION ALL
-                SELECT level + 1, p.parent, p.function_id FROM up CROSS JOIN diff_paths p ON p.item = up.parent)
-              SELECT group_concat(name, ';')
+                SELECT level + 1, n.parent_id, n.function_id FROM up CROSS JOIN diff_costs n ON n.id = up.parent_id)
+              SELECT group_concat(replace(name, ';', ':'), ';')
               FROM (SELECT coalesce(name, '<Other>') AS name
                     FROM up LEFT JOIN functions ON id = function_id ORDER BY level DESC)), NULL) AS path
   FROM chosen LEFT JOIN scope_names USING (function_id))

@@ -7,6 +7,6 @@ CREATE TEMP TABLE watched (id INTEGER PRIMARY KEY);
 INSERT INTO watched SELECT id FROM functions WHERE key IN (:text, :key);
 INSERT INTO watched SELECT id FROM functions
 WHERE NOT EXISTS (SELECT 1 FROM watched) AND key = :short_key
-  AND (file = :file OR substr('/' || replace(file, '\', '/'), -length(:file) - 1) = '/' || replace(:file, '\', '/'));
+  AND is_name_at(key || '@' || :file, key, file);
 
 CREATE TEMP TABLE watched_costs (run INTEGER PRIMARY KEY, whole, functions, self, total, calls);

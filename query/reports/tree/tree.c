@@ -103,8 +103,8 @@ bool report_tree(struct scope *scope, const struct tree_request *request, struct
         {"has_totals", value_integer(scope->has_totals)},
         {"has_paths", value_integer(!(request->is_drawn && request->is_for_people))},
         {"is_part", value_integer(request->root || least.type || request->max_level != INT64_MAX)},
-        {"is_stored", value_integer(scope->runs.count == 1 && !scope->is_rebuilt && !scope->is_graph &&
-                                    !scope->has_cnodes)});
+        {"is_stored",
+         value_integer(scope->runs.count == 1 && !scope_is_in_memory(scope) && !scope->has_cnodes)});
 
     scope_describe(scope,
                    request->is_hot        ? "Hot path"
