@@ -51,10 +51,10 @@ static bool is_input(const struct call *call, const struct stat *file)
 static int open_temporary(struct output *output, const struct stat *old)
 {
     output->target = old ? realpath(output->name, NULL) : strdup(output->name);
-    if (!output->target || asprintf(&output->temporary, "%s.%ld.tmp", output->target, (long)getpid()) < 0) {
-        output->temporary = NULL;
+    char *temporary;
+    if (!output->target || asprintf(&temporary, "%s.%ld.tmp", output->target, (long)getpid()) < 0)
         return -1;
-    }
+    output->temporary = temporary;
     unlink(output->temporary);
     int fd =
         open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);

@@ -8,13 +8,8 @@ struct tab {
 };
 
 static const struct tab run_tabs[] = {
-    {"Functions", "top"},
-    {"Call tree", "tree"},
-    {"Flame graph", "flame"},
-    {"Modules", "top", "module"},
-    {"Cycles", "cycles"},
-    {"Summary", "info"},
-    {0},
+    {"Functions", "top"},         {"Call tree", "tree"}, {"Flame graph", "flame"}, {"Stacks", "stacks"},
+    {"Modules", "top", "module"}, {"Cycles", "cycles"},  {"Summary", "info"},      {0},
 };
 static const struct tab benchmark_tabs[] = {
     {"Overview", "benchmark"}, {"Runs", "runs"}, {"Changes", "changes"}, {0}};

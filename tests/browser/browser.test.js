@@ -191,6 +191,15 @@ browse('the call tree closes, and opens on demand', async (page) => {
   assert.deepEqual(await names(), ['f0', 'f1']);
 });
 
+browse('a name in a stack leads to its function', async (page) => {
+  await page.goto(`${site}top?run=chain@latest`);
+  await page.getByRole('link', { name: 'Stacks' }).click();
+  await page.waitForURL(/stacks/);
+  await page.getByRole('link', { name: 'f2' }).click();
+  await page.waitForURL(/function=f2/);
+  assert.match(await textOf(page, 'h1'), /f2 in run/);
+});
+
 browse('choosing a metric keeps the rest of the view', async (page) => {
   await page.goto(`${site}top?run=19&focus=main.archive`);
   await page.getByLabel('Metric').selectOption('samples');
@@ -219,7 +228,7 @@ browse('no page is wider than a narrow window', async (page) => {
   await page.setViewportSize({ width: 380, height: 700 });
   await page.emulateMedia({ colorScheme: 'dark' });
   for (const url of ['', 'benchmark?benchmark=orders', 'runs', 'info?run=19', 'top?run=19', 'tree?run=19', 'flame?run=19&base=12',
-    'cycles?run=19', 'function?run=19&function=main.round', 'diff', 'diff?base=12&new=19', 'changes', 'check', 'sql']) {
+    'stacks?run=19', 'cycles?run=19', 'function?run=19&function=main.round', 'diff', 'diff?base=12&new=19', 'changes', 'check', 'sql']) {
     await page.goto(site + url);
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 380, url);
   }
