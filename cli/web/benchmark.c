@@ -23,6 +23,7 @@ struct part {
     struct table trend, changes;
     struct run_set runs; /* those of the trend */
     struct history_request request;
+    struct look_back *look_back;
     struct value charted[MOST_HISTORIES]; /* the functions that have a chart */
     size_t chart_count, left_out;
     size_t first_changed; /* the place among `runs` of the earliest finding, else of the latest run */
@@ -163,6 +164,7 @@ bool overview_add_benchmark(struct overview *overview, const struct value *statu
     p.request.benchmark = p.benchmark.text;
     p.request.measure.metric = table_cell(statuses, status, "metric").text;
     p.request.limit = MOST_CHANGES;
+    p.request.kept = &p.look_back;
     struct scope_spec latest = {.metric = p.request.measure.metric,
                                 .unit = p.request.measure.unit,
                                 .filters = p.request.measure.filters};
@@ -174,6 +176,7 @@ bool overview_add_benchmark(struct overview *overview, const struct value *statu
         add_trend(&p);
     ok = ok && add_histories(&p, err) && add_top(&p, &latest, err) && add_flame(&p, &latest, err) &&
          table_check(&p.changes, err);
+    look_back_free(p.look_back);
     table_free(&p.trend);
     table_free(&p.changes);
     return ok;

@@ -18,8 +18,8 @@ static const char match_regex_sql[] = {
 static const char match_modules_sql[] = {
 #include "query/filters/match_modules.sql.inc"
 };
-static const char outermost_sql[] = {
-#include "query/filters/outermost.sql.inc"
+static const char matched_nodes_sql[] = {
+#include "query/filters/matched_nodes.sql.inc"
 };
 static const char select_sql[] = {
 #include "query/filters/select.sql.inc"
@@ -82,14 +82,14 @@ struct filter_kind {
 };
 
 static const struct filter_kind kinds[] = {
-    {"select", ARGUMENT_FUNCTIONS, {outermost_sql, select_sql}},
-    {"omit", ARGUMENT_FUNCTIONS, {outermost_sql, omit_sql}},
-    {"focus", ARGUMENT_FUNCTIONS, {outermost_sql, focus_sql}},
+    {"select", ARGUMENT_FUNCTIONS, {matched_nodes_sql, select_sql}},
+    {"omit", ARGUMENT_FUNCTIONS, {matched_nodes_sql, omit_sql}},
+    {"focus", ARGUMENT_FUNCTIONS, {matched_nodes_sql, focus_sql}},
     {"hide", ARGUMENT_FUNCTIONS, {hide_sql, remove_frames_sql}},
     {"collapse-recursion", ARGUMENT_NONE, {collapse_recursion_sql, remove_frames_sql}},
     {"skip", ARGUMENT_NUMBER, {skip_sql}},
     {"max-depth", ARGUMENT_NUMBER, {max_depth_sql}},
-    {"self-pct", ARGUMENT_PERCENT, {self_pct_sql, outermost_sql, focus_sql}},
+    {"self-pct", ARGUMENT_PERCENT, {self_pct_sql, matched_nodes_sql, focus_sql}},
     {"total-pct", ARGUMENT_PERCENT, {total_pct_sql}},
     {"merge-pct", ARGUMENT_PERCENT, {merge_pct_sql}},
     {"thread",

@@ -1,13 +1,13 @@
 -- --select: keeps the stacks that hold a match, whole.
 WITH RECURSIVE
 below(id, parent_id, function_id, self, calls) AS (
-  SELECT id, parent_id, function_id, self, calls FROM outermost CROSS JOIN scope_tree USING (id)
+  SELECT * FROM matched_nodes
   UNION ALL
   SELECT child.id, child.parent_id, child.function_id, child.self, child.calls
   FROM below CROSS JOIN scope_tree child ON child.parent_id = below.id
-  WHERE child.id NOT IN outermost), -- That one has a walk of its own.
+  WHERE +child.function_id NOT IN matches), -- That one has a walk of its own.
 above(id) AS (
-  SELECT parent_id FROM outermost CROSS JOIN scope_tree USING (id)
+  SELECT parent_id FROM matched_nodes
   UNION
   SELECT parent_id FROM above CROSS JOIN scope_tree USING (id))
 INSERT INTO filter_steps

@@ -63,7 +63,12 @@ struct history_request {
     size_t window;
     int64_t limit;
     const struct run_set *runs; /* NULL, or the only runs to read */
+    /* NULL, or where to keep what was read of `benchmark` for further reports with the same request. It
+     * starts as NULL, and is released with look_back_free. */
+    struct look_back **kept;
 };
+
+void look_back_free(struct look_back *look);
 
 /* Columns: benchmark run name commit taken_at metric unit kind shape base new change function file until via.
  * `kind` is regression, improvement, moved or outlier; `shape` is step, or creep from `run` to `until`. */

@@ -7,20 +7,51 @@ static const char changes_sql[] = {
 #include "query/regress/nightly/changes.sql.inc"
 };
 
-bool look_back(struct query *q, const struct history_request *request, const struct benchmark *benchmark,
-               struct timeline *t, struct replay *replay, struct error *err)
+static bool replay_all(struct query *q, const struct history_request *request,
+                       const struct benchmark *benchmark, struct timeline *t, struct replay *replay,
+                       struct error *err)
 {
     struct timeline_spec spec = {benchmark->name, .ends_at_latest = request->runs != NULL,
                                  .earlier = request->runs, .measure = request->measure,
                                  .window = request->window};
-    *t = (struct timeline){0};
-    *replay = (struct replay){0};
+
     if (!runs_of_ids(q, &benchmark->latest, 1, &spec.latest, err) || !timeline_open(t, q, &spec, err))
         return false;
     /* Accepting a run changes what check fails on, not what happened. */
     for (size_t i = 0; i < t->nights.count; i++)
         t->nights.items[i].run.is_accepted = false;
     return timeline_replay(t, 0, t->nights.count, -1, replay, err);
+}
+
+struct look_back *look_back_open(struct query *q, const struct history_request *request,
+                                 const struct benchmark *benchmark, struct error *err)
+{
+    if (request->kept && *request->kept)
+        return *request->kept;
+    struct look_back *look = calloc(1, sizeof *look);
+    if (!(look || fail_memory(err)) ||
+        !replay_all(q, request, benchmark, &look->timeline, &look->replay, err)) {
+        look_back_free(look);
+        return NULL;
+    }
+    if (request->kept)
+        *request->kept = look;
+    return look;
+}
+
+void look_back_close(const struct history_request *request, struct look_back *look)
+{
+    if (!request->kept)
+        look_back_free(look);
+}
+
+void look_back_free(struct look_back *look)
+{
+    if (!look)
+        return;
+    timeline_free_replay(&look->replay);
+    timeline_free(&look->timeline);
+    free(look);
 }
 
 static int compare_nights(const void *left, const void *right)
@@ -73,19 +104,19 @@ static bool search_benchmark(struct query *q, const struct history_request *requ
                              const struct benchmarks *benchmarks, size_t index, int64_t *runs,
                              struct table *out, struct error *err)
 {
-    struct timeline t;
-    struct replay replay;
+    struct look_back *look = look_back_open(q, request, &benchmarks->all.items[index], err);
+    if (!look)
+        return false;
     struct changes changes = {0};
-    bool ok = look_back(q, request, &benchmarks->all.items[index], &t, &replay, err);
-    for (size_t column = 0; ok && column < replay.series.width; column++)
-        ok = find_changes(&replay, column, &changes) || fail_memory(err);
-    ok = ok && add_changes(&t, &replay, &changes, err);
+    bool ok = true;
+    for (size_t column = 0; ok && column < look->replay.series.width; column++)
+        ok = find_changes(&look->replay, column, &changes) || fail_memory(err);
+    ok = ok && add_changes(&look->timeline, &look->replay, &changes, err);
     if (ok)
-        findings_describe(&t, index == 0, out);
-    *runs += (int64_t)t.members.count;
+        findings_describe(&look->timeline, index == 0, out);
+    *runs += (int64_t)look->timeline.members.count;
     free(changes.all.items);
-    timeline_free_replay(&replay);
-    timeline_free(&t);
+    look_back_close(request, look);
     return ok;
 }
 

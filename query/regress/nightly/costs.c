@@ -57,27 +57,25 @@ static double factor_of(const struct timeline *t, const struct member *m)
 
 static bool bind_run(sqlite3_stmt *statement, const struct member *m, struct error *err)
 {
-    sqlite3_reset(statement);
     return statement &&
            sql_bind(statement,
                     PARAMS({"run", value_integer(m->run)}, {"metric", value_integer(m->stored_id)}), err);
 }
 
-static bool look_up_item(struct timeline *t, const struct member *m, int64_t function, int64_t *item,
-                         struct error *err)
+/* A statement that stands on the function's item, key and file name. The caller resets it. NULL on failure.
+ */
+static sqlite3_stmt *look_up(struct timeline *t, const struct member *m, int64_t function, struct error *err)
 {
-    sqlite3_stmt **lookup = &t->items[m->is_file];
+    sqlite3_stmt **lookup = &t->lookups[m->is_file];
     if (!*lookup &&
-        !(*lookup = sql_prepare(
-              query_of(t, m)->db,
-              "SELECT item_id(key, iif(:with_files, file_name, NULL)) FROM functions WHERE id = ?2",
-              PARAMS({"with_files", value_integer(t->with_files)}), err)))
-        return false;
+        !(*lookup = sql_prepare(query_of(t, m)->db,
+                                "SELECT item_id(key, iif(:with_files, file_name, NULL)), key, file_name\n"
+                                "FROM (SELECT 1) LEFT JOIN functions ON id = ?2",
+                                PARAMS({"with_files", value_integer(t->with_files)}), err)))
+        return NULL;
     bool ok = true;
     sqlite3_bind_int64(*lookup, 2, function);
-    *item = sql_next(*lookup, &ok, err) ? sqlite3_column_int64(*lookup, 0) : 0;
-    sqlite3_reset(*lookup);
-    return ok;
+    return sql_next(*lookup, &ok, err) ? *lookup : NULL;
 }
 
 static uint64_t function_key(bool is_file, int64_t function)
@@ -93,12 +91,13 @@ size_t timeline_column_of(const struct timeline *t, int64_t function_id)
 static bool find_column(struct timeline *t, const struct member *m, int64_t function, uint32_t *out,
                         struct error *err)
 {
-    int64_t item;
     if ((*out = map_get(&t->by_function, function_key(m->is_file, function))))
         return true;
-    if (!look_up_item(t, m, function, &item, err))
+    sqlite3_stmt *names = look_up(t, m, function, err);
+    if (!names)
         return false;
-    uint32_t *column = map_slot(&t->by_item, (uint64_t)item);
+    uint32_t *column = map_slot(&t->by_item, (uint64_t)sqlite3_column_int64(names, 0));
+    sqlite3_reset(names);
     if (column && !*column && array_add(&t->columns, (struct column_source){m, function}))
         *column = (uint32_t)t->columns.count - 1;
     *out = column ? *column : 0;
@@ -232,20 +231,17 @@ static bool select_namesakes(struct timeline *t, struct selection *s, size_t ind
                              struct error *err)
 {
     const struct column_source *source = &t->columns.items[s->columns[index]];
-    struct value names[2];
-    sqlite3_reset(row);
-    bool ok =
-        sql_row(query_of(t, source->member)->db, "SELECT key, file_name FROM functions WHERE id = :function",
-                PARAMS({"function", value_integer(source->function_id)}), &t->q->arena, names, 2, err) &&
-        sql_bind(
-            row,
-            PARAMS({"key", names[0]}, {"file_name", names[1]}, {"with_files", value_integer(t->with_files)}),
-            err);
+    sqlite3_stmt *names = look_up(t, source->member, source->function_id, err);
+    bool ok = names && sql_bind(row,
+                                PARAMS({"key", sql_column(names, 1)}, {"file_name", sql_column(names, 2)},
+                                       {"with_files", value_integer(t->with_files)}),
+                                err);
     while (sql_next(row, &ok, err)) {
         int64_t id = sqlite3_column_int64(row, 0);
         buffer_format(&s->ids, "%s%lld", s->places.count ? "," : "", (long long)id);
         ok = map_put(&s->places, (uint64_t)id, (uint32_t)(FIRST_FUNCTION + index)) || fail_memory(err);
     }
+    sqlite3_reset(names);
     return ok;
 }
 

@@ -23,9 +23,16 @@ void findings_describe(const struct timeline *t, bool is_first, struct table *ou
 
 /* ---- Looking back (changes.c) ---- */
 
-/* Opens a benchmark's whole timeline and replays it. Free both even after a failure. */
-bool look_back(struct query *q, const struct history_request *request, const struct benchmark *benchmark,
-               struct timeline *t, struct replay *replay, struct error *err);
+/* A benchmark's whole timeline, replayed. */
+struct look_back {
+    struct timeline timeline;
+    struct replay replay;
+};
+
+/* NULL on failure. look_back_close frees it, unless the request keeps it. */
+struct look_back *look_back_open(struct query *q, const struct history_request *request,
+                                 const struct benchmark *benchmark, struct error *err);
+void look_back_close(const struct history_request *request, struct look_back *look);
 
 /* Says of each change what kind it is, and adds it to the findings. */
 bool add_changes(struct timeline *t, const struct replay *replay, struct changes *changes, struct error *err);

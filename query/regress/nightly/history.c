@@ -73,7 +73,8 @@ static bool mark_changes(struct timeline *t, const struct replay *replay, struct
     bool ok = true;
     while (sql_next(row, &ok, err)) {
         size_t column = timeline_column_of(t, sqlite3_column_int64(row, 0));
-        if (column && !map_get(&seen, column))
+        /* A column that only the calls have given has no costs in the replay. */
+        if (column && column < replay->series.width && !map_get(&seen, column))
             ok = (map_put(&seen, column, 1) && find_changes(replay, column, &changes)) || fail_memory(err);
     }
     sqlite3_finalize(row);
@@ -157,17 +158,18 @@ static bool fill(struct timeline *t, const char *text, int64_t limit, int64_t na
 static bool trace(struct query *q, const struct history_request *request, const struct benchmark *benchmark,
                   const char *text, struct table *out, struct error *err)
 {
-    struct timeline t;
-    struct replay replay;
+    struct look_back *look = look_back_open(q, request, benchmark, err);
+    if (!look)
+        return false;
+    struct timeline *t = &look->timeline;
     int64_t namesakes;
-    bool ok = look_back(q, request, benchmark, &t, &replay, err) && watch(q, text, err);
-    for (size_t i = 0; ok && i < t.members.count; i++)
-        ok = add_costs(&t, &t.members.items[i], err);
+    bool ok = watch(q, text, err);
+    for (size_t i = 0; ok && i < t->members.count; i++)
+        ok = add_costs(t, &t->members.items[i], err);
     ok = ok && sql_integer(q->db, "SELECT max(functions) FROM watched_costs", NULL, &namesakes, err) &&
-         (namesakes || fail_unknown(&t, text, err)) && mark_changes(&t, &replay, err) &&
-         fill(&t, text, request->limit, namesakes, out, err);
-    timeline_free_replay(&replay);
-    timeline_free(&t);
+         (namesakes || fail_unknown(t, text, err)) && mark_changes(t, &look->replay, err) &&
+         fill(t, text, request->limit, namesakes, out, err);
+    look_back_close(request, look);
     return ok;
 }
 

@@ -235,8 +235,8 @@ void timeline_free(struct timeline *t)
     map_free(&t->by_item);
     map_free(&t->by_function);
     sqlite3_finalize(t->stored_costs);
-    sqlite3_finalize(t->items[0]);
-    sqlite3_finalize(t->items[1]);
+    sqlite3_finalize(t->lookups[0]);
+    sqlite3_finalize(t->lookups[1]);
 }
 
 static bool add_benchmarks(struct query *q, const char *benchmark, const char *metric, struct benchmarks *out,

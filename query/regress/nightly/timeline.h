@@ -49,7 +49,7 @@ struct timeline {
     ARRAY(struct night) nights;
     ARRAY(struct column_source) columns;
     struct map by_item, by_function;
-    sqlite3_stmt *stored_costs, *items[2];
+    sqlite3_stmt *stored_costs, *lookups[2]; /* of stored functions, and of those in files */
 };
 
 /* ---- Its runs (timeline.c) ---- */

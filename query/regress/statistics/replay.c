@@ -113,33 +113,34 @@ static bool judge_column(struct replay *r, size_t column, size_t night, double t
     return true;
 }
 
-/* Most functions are too small for a verdict, tonight and throughout the window. Their mean is enough. */
-static bool is_too_small(const struct replay *r, size_t column, size_t night, double *mean)
+/* Most functions are too small for a verdict, tonight and throughout the window. Their mean is enough; the
+ * others get NAN. */
+static void find_small_means(const struct replay *r, size_t night, double *means)
 {
     const struct series *s = &r->series;
     size_t first = night > s->window ? night - s->window : 0;
-    double sum = 0;
+    memset(means, 0, s->width * sizeof *means);
     for (size_t i = first; i <= night; i++) {
         const double *costs = s->nights[i].costs;
-        if (fabs(costs[column]) >= s->rules.min_change / 4 * fabs(costs[WHOLE_RUN]))
-            return false;
-        sum += i < night ? costs[column] / r->factors[i] : 0;
+        double least = s->rules.min_change / 4 * fabs(costs[WHOLE_RUN]);
+        double weight = i < night ? 1 / (r->factors[i] * (double)(night - first)) : 0;
+        for (size_t column = 0; column < s->width; column++)
+            means[column] += fabs(costs[column]) < least ? costs[column] * weight : NAN;
     }
-    *mean = sum / (double)(night - first);
-    return true;
 }
 
 /* Sets each column's baseline, and fills `usual` with the costs that the night's speed is measured against.
  * A step of one night is not yet trusted for that. */
 static void expect(struct replay *r, size_t night, struct observation *usual)
 {
+    find_small_means(r, night, usual->costs);
     usual->costs[WHOLE_RUN] = 0;
     usual->quantum = INFINITY;
     for (size_t i = 0; i < r->series.width; i++) {
         struct contrast *c = &r->last[i];
         struct scatter scatter = {0};
-        if (i >= FIRST_FUNCTION && is_too_small(r, i, night, &c->levels[BASE].cost))
-            c->levels[BASE] = (struct level){c->levels[BASE].cost, r->last[THE_REST].levels[BASE].quantum,
+        if (i >= FIRST_FUNCTION && !isnan(usual->costs[i]))
+            c->levels[BASE] = (struct level){usual->costs[i], r->last[THE_REST].levels[BASE].quantum,
                                              r->last[THE_REST].levels[BASE].runs};
         else
             c->levels[BASE] = baseline(r, i, night, &scatter);
