@@ -274,6 +274,14 @@ static void a_line_counts_a_deep_recursive_stack_once(void **state)
     assert_string_equal(report_rows(w, "line self total", "top", path, "--by=line"), "9|5|5\n2|1|6\n1|0|5");
 }
 
+static void by_line_keeps_the_cost_that_a_filter_gives_to_other(void **state)
+{
+    struct world *w = *state;
+    const char *path = write_file(w, "a.folded", span_of("main (a.py:1);f (a.py:5) 3\nmain (a.py:2) 2\n"));
+    assert_string_equal(report_rows(w, "function line self total", "top", path, "--by=line", "--skip=1"),
+                        "f|5|3|3\n<Other>|NULL|2|2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -301,6 +309,7 @@ int main(void)
         TEST(namesakes_that_are_a_small_part_count_a_stack_once_too),
         TEST(a_limit_keeps_the_order_of_equal_costs),
         TEST(a_line_counts_a_deep_recursive_stack_once),
+        TEST(by_line_keeps_the_cost_that_a_filter_gives_to_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,8 +77,9 @@ struct filter_kind {
     const char *name;
     enum filter_argument argument;
     const char *scripts[3];
-    /* For a filter on single samples: what a run must have, and how to say that it does not. */
-    const char *possible_sql, *lack;
+    bool picks_samples;
+    const char *possible_sql,
+        *lack; /* what a run must have for that, if anything, and how to say that it does not */
 };
 
 static const struct filter_kind kinds[] = {
@@ -95,17 +96,20 @@ static const struct filter_kind kinds[] = {
     {"thread",
      ARGUMENT_THREADS,
      {thread_sql, regrow_sql},
+     true,
      "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)",
      "has no threads"},
-    {"label", ARGUMENT_LABEL, {label_sql, regrow_sql}, "SELECT 1", "has no labels"},
+    {"label", ARGUMENT_LABEL, {label_sql, regrow_sql}, .picks_samples = true},
     {"between",
      ARGUMENT_SECONDS,
      {between_sql, regrow_sql},
+     true,
      "SELECT 1 FROM stored_samples WHERE time IS NOT NULL",
      "does not say when its samples were taken"},
     {"interval",
      ARGUMENT_POSITIONS,
      {interval_sql, regrow_sql},
+     true,
      "SELECT min(is_ordered) FROM scope_runs JOIN runs ON id = run_id",
      "does not keep its samples in time order"},
 };
@@ -126,7 +130,7 @@ bool filter_exists(const char *name)
 bool filters_need_samples(const struct filters *filters)
 {
     for (size_t i = 0; i < filters->count; i++)
-        if (find_kind(filters->steps[i].name)->possible_sql)
+        if (find_kind(filters->steps[i].name)->picks_samples)
             return true;
     return false;
 }
@@ -178,11 +182,11 @@ static bool match_functions(struct scope *scope, const struct step *step, struct
 
 static bool use_sample_table(struct scope *scope, const struct filter_kind *kind, struct error *err)
 {
-    int64_t is_possible = 0;
+    int64_t is_possible = 1;
     if (scope->is_graph)
         return fail(err, "a call graph has no single samples; choose another filter",
                     "--%s: %s is a call graph", kind->name, scope->runs.label);
-    if (!sql_integer(scope->q->db, kind->possible_sql, NULL, &is_possible, err))
+    if (kind->possible_sql && !sql_integer(scope->q->db, kind->possible_sql, NULL, &is_possible, err))
         return false;
     if (!is_possible && !scope->emptied_by)
         return fail(err, "leave this filter out; 'profdb info RUN' says what a run has", "--%s: %s %s",
@@ -230,7 +234,7 @@ static bool run_step(struct scope *scope, const struct step *step, const char *t
     scope->is_filtered = true;
     bool ok = scope_use_tree(scope, err) && query_run(scope->q, "DELETE FROM matches", NULL, err) &&
               (kind->argument != ARGUMENT_FUNCTIONS || match_functions(scope, step, err)) &&
-              (!kind->possible_sql || use_sample_table(scope, kind, err));
+              (!kind->picks_samples || use_sample_table(scope, kind, err));
     for (size_t i = 0; ok && i < COUNT_OF(kind->scripts) && kind->scripts[i]; i++)
         ok = query_run(scope->q, kind->scripts[i], params, err);
     return ok && scope_use_rebuilt_tree(scope, err) && measure(scope, step, text, err);

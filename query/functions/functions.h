@@ -8,7 +8,7 @@
  * rebuilt_level, which share a tree in memory. */
 int add_tree_functions(sqlite3 *db);
 
-/* graph_cycles, large_stacks, stack_line and stack_path. */
+/* graph_cycles and large_stacks. */
 int add_graph_functions(sqlite3 *db);
 
 int add_frame_costs(sqlite3 *db);

@@ -1,4 +1,4 @@
-/* Passes over a whole graph or tree that a recursive CTE cannot make, and a stack's lines. */
+/* Passes over a whole graph or tree that a recursive CTE cannot make. */
 #include "query/functions/functions.h"
 
 #include "schema/support/array.h"
@@ -118,49 +118,11 @@ static void stacks_finish(sqlite3_context *context)
     free(search->nodes.items);
 }
 
-/* The item of stacks.lines for the frame that is `above` the leaf; empty if it has none. */
-static struct span stack_item(sqlite3_value *lines, int64_t above)
-{
-    struct span rest = value_as_span(sql_argument(lines)), item = {0};
-    while (above >= 0 && span_next(&rest, ',', &item))
-        above--;
-    return above < 0 ? item : span_of("");
-}
-
-/* stack_line(lines, above, usual, definition): that frame's line or NULL, given the call_line of the node
- * that it calls and where its function is defined. */
-static void stack_line(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
-        return;
-    struct span digits = stack_item(arguments[0], sqlite3_value_int64(arguments[1])), path;
-    int64_t start = span_split(digits, "@", &digits, &path) ? 0 : sqlite3_value_int64(arguments[3]);
-    int64_t line = sqlite3_value_int64(arguments[2]);
-    bool is_known =
-        digits.size ? span_integer(digits, &line) : sqlite3_value_type(arguments[2]) != SQLITE_NULL;
-    if (is_known && !__builtin_add_overflow(line, start, &line))
-        sql_result(context, value_nonzero(line));
-}
-
-/* stack_path(lines, above): the id in `paths` of that frame's file, or NULL if it is its function's own. */
-static void stack_path(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    struct span line, path;
-    int64_t id;
-    if (span_split(stack_item(arguments[0], sqlite3_value_int64(arguments[1])), "@", &line, &path) &&
-        span_integer(path, &id))
-        sqlite3_result_int64(context, id);
-}
-
 int add_graph_functions(sqlite3 *db)
 {
     static const struct sql_function functions[] = {
         {"graph_cycles", 2, NULL, cycles_step, cycles_finish},
         {"large_stacks", 4, NULL, stacks_step, stacks_finish},
-        {"stack_line", 4, stack_line},
-        {"stack_path", 2, stack_path},
         {0},
     };
     return add_functions(db, functions, NULL);
