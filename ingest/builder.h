@@ -75,6 +75,12 @@ struct frame {
     uint32_t path; /* the file of that line; 0, or the function's own, if it is no other */
 };
 
+/* A file's line number as a frame has it: 0 if it is out of range. */
+static inline uint32_t frame_line(int64_t line)
+{
+    return line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 /* Frames come root first. No frames give 0, which is a sample with no stack. */
 uint32_t builder_stack(struct builder *b, const struct frame *frames, size_t count);
 

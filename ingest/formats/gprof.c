@@ -8,6 +8,7 @@
 #include "schema/support/map.h"
 
 #define DAMAGE_HINT "write the report again: gprof PROGRAM gmon.out > FILE"
+#define ONE_REPORT_HINT "keep each report in a file of its own; --combine adds them up"
 
 struct entry {
     struct span name, file;
@@ -175,9 +176,8 @@ static bool find_entry(struct report *r, struct label_parts label, uint32_t *num
         return fail_memory(r->err);
     *number = *slot = *slot ? *slot : (uint32_t)r->graph.count - 1;
     return span_equal(r->graph.items[*number].name, label.name) ||
-           fail_at(r->err, input_where(r->in),
-                   "keep each report in a file of its own; --combine adds them up",
-                   "[%lld] stands for two functions", (long long)label.index);
+           fail_at(r->err, input_where(r->in), ONE_REPORT_HINT, "[%lld] stands for two functions",
+                   (long long)label.index);
 }
 
 /* Most arcs are printed twice, in the caller's entry and in the callee's. */
@@ -209,9 +209,8 @@ static bool read_own_line(struct report *r, struct span line)
         return false;
     struct entry *entry = &r->graph.items[r->current];
     if (entry->is_listed)
-        return fail_at(r->err, input_where(r->in),
-                       "keep each report in a file of its own; --combine adds them up",
-                       "[%lld] has a second entry", (long long)label.index);
+        return fail_at(r->err, input_where(r->in), ONE_REPORT_HINT, "[%lld] has a second entry",
+                       (long long)label.index);
     *entry = (struct entry){
         entry->name, entry->file,      self, children, has_calls ? value_integer(calls) : value_null(),
         true,        label.is_in_cycle};
@@ -299,9 +298,7 @@ static bool start_section(struct report *r, enum section section)
     if (is_inside_entry(r))
         return fail_report(r, "the call graph ends inside an entry");
     if (section == FLAT && r->flat.count)
-        return fail_at(r->err, input_where(r->in),
-                       "keep each report in a file of its own; --combine adds them up",
-                       "a second flat profile begins here");
+        return fail_at(r->err, input_where(r->in), ONE_REPORT_HINT, "a second flat profile begins here");
     r->section = section;
     r->has_table |= section == FLAT || section == GRAPH;
     r->has_rows = false;

@@ -148,7 +148,7 @@ static bool take(void *context, int place, struct value value, struct error *err
     case FRAME:
         return end_frame(j) || fail_memory(err);
     case LINE:
-        j->line = value.integer > 0 && value.integer <= UINT32_MAX ? (uint32_t)value.integer : 0;
+        j->line = frame_line(value.integer);
         return true;
     case THREAD_ID:
         j->thread_id = value.integer;

@@ -188,8 +188,7 @@ static bool read_frames(struct rprof *r, struct span rest)
         return false;
     while ((rest = span_trim_left(rest)).size) {
         if (take_reference(&rest, &file, &line))
-            r->next = (struct frame){0, line <= UINT32_MAX ? (uint32_t)line : 0,
-                                     map_get(&r->files, (uint64_t)file)};
+            r->next = (struct frame){0, frame_line(line), map_get(&r->files, (uint64_t)file)};
         else if (!span_skip(&rest, "\""))
             return fail_at(r->err, input_where(r->in), DAMAGED, "expected a quoted name, not '%.*s'",
                            SPAN_SHOWN(rest));

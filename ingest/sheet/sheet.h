@@ -18,7 +18,7 @@ struct sheet_row {
     size_t first, count; /* in `cells` */
 };
 
-/* Every span has a final NUL, titles excepted. */
+/* Cells and keys have a final NUL. */
 struct sheet {
     const char *file;
     char separator;

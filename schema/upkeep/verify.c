@@ -1,6 +1,7 @@
 #include "schema/upkeep/verify.h"
 
 #include "schema/script.h"
+
 static const char file_sql[] = {
 #include "schema/upkeep/verify_file.sql.inc"
 };

@@ -157,8 +157,8 @@ static bool is_side_figure(const struct cost_table *t, size_t index)
            is_one_of(t->sheet.columns.items[costs->column].key, "calls", "ncalls", "visits");
 }
 
-/* The default is the first that is declared, so shares and numbers of calls come last. --value names the
- * first. */
+/* Unless one is called time, the default is the first that is declared, so shares and numbers of calls come
+ * last. --value names the first. */
 static bool declare_metrics(struct cost_table *t, bool are_side_figures, struct span *own_name)
 {
     for (size_t i = 0; i < t->metrics.count; i++) {

@@ -31,7 +31,7 @@ struct cost_table {
 /* Finds the columns of `sheet` and declares the metrics. */
 bool cost_table_start(struct cost_table *t);
 
-/* Whether the row has a number for any metric. Rows without are notes. */
+/* Whether the row has anything in the column of any metric. Rows without are notes. */
 bool cost_table_has_costs(const struct cost_table *t, size_t row);
 
 uint32_t cost_table_function(struct cost_table *t, size_t row);

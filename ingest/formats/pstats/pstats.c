@@ -130,8 +130,7 @@ static bool read_key(struct dump *d, const struct marshal_object *key, uint32_t 
             return fail_memory(d->err);
     }
     *routine = *known;
-    *frame = (struct frame){d->run->routines.items[*known].function,
-                            line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
+    *frame = (struct frame){d->run->routines.items[*known].function, frame_line(line)};
     return true;
 }
 

@@ -138,7 +138,7 @@ static bool take(void *context, int place, struct value value, struct error *err
     case FRAME_FILE:
         return keep_text(p, value, &last_frame(p)->file, err);
     case FRAME_LINE:
-        last_frame(p)->line = value.integer > 0 && value.integer <= UINT32_MAX ? (uint32_t)value.integer : 0;
+        last_frame(p)->line = frame_line(value.integer);
         return true;
     case PROFILE_NAME:
         return keep_text(p, value, &last_profile(p)->name, err);
