@@ -44,6 +44,18 @@ static void a_regression_fails_once_and_goes_on_until_its_cost_returns(void **st
     assert_string_equal(gate(w, "62", "--strict"), "0 ");
 }
 
+/* The square roots of 100 and 138 samples are 1.75 apart. With 41 functions the margin is about 2.1 for one
+ * night, and 1.6 for the mean of two. */
+static void a_step_too_small_for_one_night_is_found_on_its_second(void **state)
+{
+    struct world *w = *state;
+    add_nights(w, 1, 10, "main;a;f 100\n");
+    add_nights(w, 11, 13, "main;a;f 138\n");
+    assert_string_equal(gate(w, "11", "--min-change", "0.01"), "0 ");
+    assert_string_equal(gate(w, "12", "--min-change", "0.01"), "1 f|regressed|11");
+    assert_string_equal(gate(w, "13", "--min-change", "0.01"), "0 f|ongoing|11");
+}
+
 static void a_second_step_is_a_new_regression(void **state)
 {
     struct world *w = *state;
@@ -249,6 +261,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(both_regressions_of_the_recorded_nights_are_named),
         TEST(a_regression_fails_once_and_goes_on_until_its_cost_returns),
+        TEST(a_step_too_small_for_one_night_is_found_on_its_second),
         TEST(a_second_step_is_a_new_regression),
         TEST(accept_sets_a_new_level_and_can_be_undone),
         TEST(one_odd_night_spoils_no_later_baseline),

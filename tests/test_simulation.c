@@ -8,7 +8,7 @@ static void check_rates(size_t functions, size_t nights, size_t trials)
     double *shares = zipf_shares(functions, 1);
     struct scenario scenario = {shares, functions, .samples = 5000, .wobble = 0.05, .machine = 0.15};
     assert_true(false_alarm_rate(&scenario, nights, 1) <= 0.01);
-    assert_true(detection_rate(&scenario, 0.02, trials, 2) >= 0.95);
+    assert_true(detection_rate(&scenario, 0.02, 1, trials, 2) >= 0.95);
     free(shares);
 }
 

@@ -10,12 +10,13 @@ enum { NIGHTS = 2000, TRIALS = 300 };
 
 static void print_rows(const char *shape, const double *shares, size_t functions, uint64_t seed)
 {
-    static const double settings[][2] = {{5000, 0.05}, {5000, 0.1}, {200000, 0.05}};
+    static const double settings[][2] = {{5000, 0.05}, {5000, 0.1}, {200000, 0.05}, {200000, 0.2}};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         struct scenario scenario = {shares, functions, settings[i][0], settings[i][1], 0.15};
-        printf("| %s | %zu | %.0f | %.0f%% | %.2f%% | %.1f%% |\n", shape, functions, scenario.samples,
-               100 * scenario.wobble, 100 * false_alarm_rate(&scenario, NIGHTS, seed + i),
-               100 * detection_rate(&scenario, 0.02, TRIALS, seed + i));
+        printf("| %s | %zu | %.0f | %.0f%% | %.2f%% | %.1f%% | %.1f%% |\n", shape, functions,
+               scenario.samples, 100 * scenario.wobble, 100 * false_alarm_rate(&scenario, NIGHTS, seed + i),
+               100 * detection_rate(&scenario, 0.02, 1, TRIALS, seed + i),
+               100 * detection_rate(&scenario, 0.01, 4, TRIALS, seed + i));
         fflush(stdout);
     }
 }
@@ -33,8 +34,9 @@ int main(int count, char **words)
     }
     for (size_t i = 0; i < real.count; i++)
         real.items[i] /= sum;
-    puts("| shape | functions | samples | noise between nights | nights with a false alarm | steps found |\n"
-         "|---|---:|---:|---:|---:|---:|");
+    puts("| shape | functions | samples | noise between nights | nights with a false alarm | 2% steps found "
+         "| 1% steps found |\n"
+         "|---|---:|---:|---:|---:|---:|---:|");
     if (real.count)
         print_rows("real", real.items, real.count, seed);
     free(real.items);

@@ -55,7 +55,7 @@ double *zipf_shares(size_t functions, double exponent)
     return shares;
 }
 
-/* Replays `count` nights, on the last of which the culprit gains `step`. */
+/* Replays `count` nights, on which the culprit has gained `step` after the first window. */
 static void play(const struct scenario *s, size_t count, double step, uint64_t *state, struct replay *out)
 {
     size_t width = CULPRIT + 1 + s->functions;
@@ -67,7 +67,7 @@ static void play(const struct scenario *s, size_t count, double step, uint64_t *
     for (size_t night = 0; night < count; night++) {
         double *row = costs + night * width, samples = s->samples * exp(s->machine * normal(state));
         for (size_t i = CULPRIT; i < width; i++) {
-            double share = i == CULPRIT ? CULPRIT_SHARE + (night + 1 == count ? step : 0)
+            double share = i == CULPRIT ? CULPRIT_SHARE + (night >= DEFAULT_WINDOW ? step : 0)
                                         : s->shares[i - CULPRIT - 1] * (1 - CULPRIT_SHARE);
             row[WHOLE_RUN] += row[i] = poisson(state, samples * share * exp(wobbles[i] * normal(state)));
         }
@@ -102,13 +102,14 @@ double false_alarm_rate(const struct scenario *scenario, size_t nights, uint64_t
     return (double)alarms / (double)judged;
 }
 
-double detection_rate(const struct scenario *scenario, double step, size_t trials, uint64_t seed)
+double detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
+                      uint64_t seed)
 {
     size_t found = 0;
     for (size_t trial = 0; trial < trials; trial++) {
         struct replay replay;
         size_t right = 0, wrong = 0;
-        play(scenario, DEFAULT_WINDOW + 1, step, &seed, &replay);
+        play(scenario, DEFAULT_WINDOW + nights, step, &seed, &replay);
         for (size_t i = 0; i < replay.steps.count; i++) {
             const struct step *seen = &replay.steps.items[i];
             right += is_alarm(seen) && seen->column == CULPRIT;

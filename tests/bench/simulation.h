@@ -20,8 +20,9 @@ double *zipf_shares(size_t functions, double exponent);
 /* The fraction of nights that raise any alarm although nothing changes. Each has a full window before it. */
 double false_alarm_rate(const struct scenario *scenario, size_t nights, uint64_t seed);
 
-/* The fraction of trials in which a function that had 1% of the run gains `step` of it, and that night it
- * alone is found to have regressed. */
-double detection_rate(const struct scenario *scenario, double step, size_t trials, uint64_t seed);
+/* The fraction of trials in which a function that had 1% of the run gains `step` of it, and within so many
+ * nights it alone is found to have regressed. */
+double detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
+                      uint64_t seed);
 
 #endif

@@ -11,7 +11,7 @@
 /* A departure that is already established needs only this part of the margin to count on another night. */
 #define STILL_VISIBLE 0.5
 
-enum { SPREADS_KEPT = 10 };
+enum { SPREADS_KEPT = 10, MOST_NIGHTS_TOGETHER = 4, LEAST_NIGHTS_BEFORE = 3 };
 
 static void set_mark(struct replay *r, size_t night, size_t column, enum mark mark)
 {
@@ -93,6 +93,49 @@ static void find_onset(const struct replay *r, struct step *step)
     }
 }
 
+/* Whether the nights from the step's onset on, each by itself, lie visibly on the same side of its old level.
+ */
+static bool are_all_visible(const struct replay *r, const struct step *step, int sign)
+{
+    for (size_t night = step->onset; night <= step->night; night++)
+        if (replay_mark(r, night, step->column) != MARK_NONE ||
+            sign * surprise(step->before, replay_cost(r, night, step->column), &step->noise) < STILL_VISIBLE)
+            return false;
+    return true;
+}
+
+/* A step that goes unseen on its first night joins the baseline and widens its scatter, and so would hide for
+ * good. Hence the last few nights are also judged together, against those before them. Only their sampling
+ * error averages out: what else moves a cost, such as a machine's load, may last for days. */
+static void judge_together(const struct replay *r, struct step *step)
+{
+    double growth = step->after.cost - step->before.cost;
+    int sign = growth > 0 ? 1 : -1;
+    if (r->series.rules.is_exact || step->column < FIRST_FUNCTION ||
+        fabs(growth) < r->series.rules.min_change / 2 * fabs(step->total))
+        return;
+    struct step tried = *step;
+    /* The stretches overlap so much that they count as two tests. */
+    tried.noise.threshold = sqrt(pow(step->noise.threshold, 2) + 2 * log(2));
+    for (size_t count = 2; count <= MOST_NIGHTS_TOGETHER && tried.onset > LEAST_NIGHTS_BEFORE; count++) {
+        struct level night = replay_cost(r, --tried.onset, step->column);
+        if (sign * (night.cost - step->before.cost) <= 0)
+            return;
+        tried.after.cost += (night.cost - tried.after.cost) / (double)count;
+        tried.after.quantum = fmax(night.quantum, step->after.quantum) / (double)count;
+        struct scatter scatter = {0};
+        tried.before = baseline(r, step->column, tried.onset, &scatter);
+        noise_take_scatter(&tried.noise, &scatter);
+        if (direction(r, step->column, tried.before, tried.after, &tried.noise, step->total) == sign &&
+            are_all_visible(r, &tried, sign)) {
+            tried.direction = sign;
+            tried.noise.threshold = step->noise.threshold;
+            *step = tried;
+            return;
+        }
+    }
+}
+
 static bool judge_column(struct replay *r, size_t column, size_t night, double total)
 {
     struct contrast *c = &r->last[column];
@@ -103,6 +146,8 @@ static bool judge_column(struct replay *r, size_t column, size_t night, double t
         false,          c->levels[BASE],
         c->levels[NEW], c->noise,
         total,          r->latest[column]};
+    if (!step.direction)
+        judge_together(r, &step);
     if (!step.direction)
         return true;
     find_onset(r, &step);
