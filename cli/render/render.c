@@ -33,9 +33,10 @@ bool render_results(const struct renderer *renderer, struct table *table,
     bool ok = table_check(table, err) && renderer->write(table, options, out, err);
     /* These two leave further sections out, but here each is a result that was asked for. */
     bool is_delimited = renderer == &csv_renderer || renderer == &tsv_renderer;
-    for (struct table *section = table->next; ok && is_delimited && section; section = section->next) {
+    for (struct table *section = table; ok && is_delimited && section && section->next;
+         section = section->next) {
         fputc('\n', out);
-        ok = renderer->write(section, options, out, err);
+        ok = renderer->write(section->next, options, out, err);
     }
     return ok;
 }
