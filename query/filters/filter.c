@@ -77,9 +77,8 @@ struct filter_kind {
     const char *name;
     enum filter_argument argument;
     const char *scripts[3];
-    bool picks_samples;
-    const char *possible_sql,
-        *lack; /* what a run must have for that, if anything, and how to say that it does not */
+    /* What a run must have, if anything, and how to say that it does not. */
+    const char *possible_sql, *lack;
 };
 
 static const struct filter_kind kinds[] = {
@@ -96,20 +95,17 @@ static const struct filter_kind kinds[] = {
     {"thread",
      ARGUMENT_THREADS,
      {thread_sql, regrow_sql},
-     true,
      "SELECT 1 FROM scope_runs CROSS JOIN threads USING (run_id)",
      "has no threads"},
-    {"label", ARGUMENT_LABEL, {label_sql, regrow_sql}, .picks_samples = true},
+    {"label", ARGUMENT_LABEL, {label_sql, regrow_sql}},
     {"between",
      ARGUMENT_SECONDS,
      {between_sql, regrow_sql},
-     true,
      "SELECT 1 FROM stored_samples WHERE time IS NOT NULL",
      "does not say when its samples were taken"},
     {"interval",
      ARGUMENT_POSITIONS,
      {interval_sql, regrow_sql},
-     true,
      "SELECT min(is_ordered) FROM scope_runs JOIN runs ON id = run_id",
      "does not keep its samples in time order"},
 };
@@ -122,6 +118,12 @@ static const struct filter_kind *find_kind(const char *name)
     return NULL;
 }
 
+/* Such a filter deletes single samples, and the tree is grown again from the others. */
+static bool picks_samples(const struct filter_kind *kind)
+{
+    return kind->scripts[1] == regrow_sql;
+}
+
 bool filter_exists(const char *name)
 {
     return find_kind(name) != NULL;
@@ -130,7 +132,7 @@ bool filter_exists(const char *name)
 bool filters_need_samples(const struct filters *filters)
 {
     for (size_t i = 0; i < filters->count; i++)
-        if (find_kind(filters->steps[i].name)->picks_samples)
+        if (picks_samples(find_kind(filters->steps[i].name)))
             return true;
     return false;
 }
@@ -234,7 +236,7 @@ static bool run_step(struct scope *scope, const struct step *step, const char *t
     scope->is_filtered = true;
     bool ok = scope_use_tree(scope, err) && query_run(scope->q, "DELETE FROM matches", NULL, err) &&
               (kind->argument != ARGUMENT_FUNCTIONS || match_functions(scope, step, err)) &&
-              (!kind->picks_samples || use_sample_table(scope, kind, err));
+              (!picks_samples(kind) || use_sample_table(scope, kind, err));
     for (size_t i = 0; ok && i < COUNT_OF(kind->scripts) && kind->scripts[i]; i++)
         ok = query_run(scope->q, kind->scripts[i], params, err);
     return ok && scope_use_rebuilt_tree(scope, err) && measure(scope, step, text, err);

@@ -90,7 +90,7 @@ static bool draw_sparkline(struct query *q, size_t runs, struct table *out, stru
     static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     sqlite3_stmt *row = sql_prepare(q->db, history_sql, PARAMS({"limit", value_integer(-1)}), err);
     enum { BAR = 8, KIND = 9 };
-    size_t each = (runs + SPARKLINE_WIDTH - 1) / SPARKLINE_WIDTH;
+    size_t each = runs ? 1 + (runs - 1) / SPARKLINE_WIDTH : 1;
     struct buffer line = {0}, marks = {0};
     const char *mark = NULL;
     double height = 0;
