@@ -130,6 +130,7 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
         {"stacks", "1", "--omit", "idle", "--max-depth", "3", "--format", "markdown"},
         {"callers", "1", "a", "--merge-pct", "20"},
         {"cycles", "3"},
+        {"top", "1", "--by", "line", "--sort", "total"},
         {"diff", "1", "2"},
         {"check", "2"},
         {"history", "a", "--benchmark", "default"},
