@@ -1,27 +1,20 @@
 #include "cli/progress.h"
 
-#include <time.h>
+#include "schema/support/clock.h"
 
 enum { BAR_WIDTH = 20, AROUND_BAR = 12 };
 static const double first_delay = 0.3, later_delay = 0.1;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 struct progress_bar progress_start(const struct console *console)
 {
     struct screen screen = screen_of(console->err);
     return (struct progress_bar){screen.is_terminal ? console->err : NULL, screen.width ? screen.width : 80,
-                                 seconds_now() + first_delay};
+                                 clock_seconds() + first_delay};
 }
 
 void progress_show(struct progress_bar *bar, const char *what, double done)
 {
-    if (!bar->stream || seconds_now() < bar->next_time)
+    if (!bar->stream || clock_seconds() < bar->next_time)
         return;
     struct buffer line = {0};
     done = done > 1 ? 1 : done;
@@ -35,7 +28,7 @@ void progress_show(struct progress_bar *bar, const char *what, double done)
     fflush(bar->stream);
     buffer_free(&line);
     bar->is_drawn = true;
-    bar->next_time = seconds_now() + later_delay;
+    bar->next_time = clock_seconds() + later_delay;
 }
 
 void progress_clear(struct progress_bar *bar)

@@ -2,10 +2,10 @@
 
 #include "query/sql_mistakes.h"
 #include "query/table/figures.h"
+#include "schema/support/clock.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { STEPS_BETWEEN_LOOKS = 200, VALUES_IN_MEMORY_LIMIT = 32 };
@@ -67,13 +67,6 @@ static int authorize(void *context, int action, const char *first, const char *s
 
 /* ---- How much it may take ---- */
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* SQLite counts no memory by connection, so the process's is watched. 0 if it cannot be told. */
 static int64_t resident_bytes(void)
 {
@@ -92,7 +85,7 @@ static int64_t resident_bytes(void)
 static int watch(void *context)
 {
     struct user_sql *user = context;
-    double time = now();
+    double time = clock_seconds();
     if (time - user->checked >= seconds_between_checks) {
         user->checked = time;
         if (user->should_stop && user->should_stop())
@@ -109,7 +102,7 @@ static void guard(struct user_sql *user)
 {
     int64_t longest = user->most_bytes / VALUES_IN_MEMORY_LIMIT;
     user->stop = STOP_NONE;
-    user->started = user->checked = now();
+    user->started = user->checked = clock_seconds();
     user->first_bytes = user->most_bytes ? resident_bytes() : 0;
     user->old_length_limit =
         sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, longest && longest < INT_MAX ? (int)longest : -1);

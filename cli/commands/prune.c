@@ -48,8 +48,7 @@ const struct command prune_command = {
     .details =
         "A run is removed only if none of the given rules keeps it, and it is not an accepted baseline. "
         "Then whatever no run uses is removed, and the file is made smaller; a large file only once a tenth "
-        "of it is free. With no rule, only that is "
-        "done, however little is free.",
+        "of it is free. With no rule, only that is done, however little is free.",
     .examples = "profdb prune --keep-last 100 --dry-run\nprofdb prune --older-than 90d --keep-one-per week\n"
                 "profdb prune --older-than 1y --originals-only",
     .options = {options},

@@ -41,7 +41,7 @@ static void add_string(struct buffer *out, const char *before, struct span text)
 static void add_cost(struct buffer *out, const struct flame *flame, const struct flame_cost *cost,
                      double step)
 {
-    for (int side = 0; side < (flame->sides.has_base ? SIDES : 1); side++) {
+    for (int side = 0; side < (flame->sides.has_base ? PICTURE_SIDES : 1); side++) {
         add_number(out, ",", cost->self[side] / step);
         add_number(out, ",", cost->total[side] / step);
     }
@@ -51,7 +51,7 @@ static double common_step(const struct flame *flame)
 {
     double step = 1e9;
     for (size_t i = 0; i < flame->costs.count; i++)
-        for (int side = 0; side < SIDES; side++)
+        for (int side = 0; side < PICTURE_SIDES; side++)
             while (step > 1 && fmod(flame->costs.items[i].total[side], step) != 0)
                 step /= 10;
     return step;

@@ -11,9 +11,9 @@ bool picture_format(const struct call *call, const char *choices, struct span *o
 
 bool picture_spec_of(struct call *call, enum detail detail, struct picture_spec *out, struct error *err)
 {
-    const char *names[SIDES] = {call->arguments.items[0], call_option(call, "base")};
-    struct run_set runs[SIDES] = {0};
-    if (!call_select(call, names, names[SIDE_BASE] ? SIDES : 1, detail, runs, err))
+    const char *names[PICTURE_SIDES] = {call->arguments.items[0], call_option(call, "base")};
+    struct run_set runs[PICTURE_SIDES] = {0};
+    if (!call_select(call, names, names[SIDE_BASE] ? PICTURE_SIDES : 1, detail, runs, err))
         return false;
     out->base = runs[SIDE_BASE];
     return call_scope_spec(call, &runs[SIDE_NEW], &out->shown, err);

@@ -75,17 +75,6 @@ static void add_function_history(struct visit *visit)
     buffer_free(&url);
 }
 
-/* A history's headers include a chart in block characters, which the page draws better. Its lines are
- * the only ones with no vowel. */
-static void drop_text_chart(struct table *history)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < history->headers.count; i++)
-        if (strpbrk(history->headers.items[i], "aeiou"))
-            history->headers.items[kept++] = history->headers.items[i];
-    history->headers.count = kept;
-}
-
 static bool show_report(struct visit *visit, struct table *table, struct error *err)
 {
     const struct address *address = &visit->address;
@@ -99,7 +88,7 @@ static bool show_report(struct visit *visit, struct table *table, struct error *
     if (!table_load(table, err) || !visit_find_subject(visit, run, benchmark, err))
         return false;
     if (address_is(address, "history"))
-        drop_text_chart(table);
+        table->headers.count -= table->chart_lines; /* The page draws the chart better. */
     add_heading(visit, table, "Runs");
     if (!visit_add_controls(visit, err))
         return false;

@@ -2,9 +2,8 @@
 
 #include "cli/render/document.h"
 #include "cli/render/markup.h"
+#include "schema/support/clock.h"
 #include "schema/support/text.h"
-
-#include <time.h>
 
 static const char subject_sql[] = {
 #include "query/pictures/subject.sql.inc"
@@ -55,16 +54,9 @@ static const struct route *find_route(const struct address *address, const char 
     return NULL;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 bool visit_is_late(const struct visit *visit)
 {
-    return visit->deadline > 0 && now() > visit->deadline;
+    return visit->deadline > 0 && clock_seconds() > visit->deadline;
 }
 
 static int should_stop(void *visit)
@@ -83,7 +75,7 @@ static bool open_warehouse(struct visit *visit, const char *path, struct error *
     if (!call->warehouse || !query_add_functions(call->warehouse, err) ||
         !call_open(call, WAREHOUSE_READ, err))
         return false;
-    visit->deadline = visit->most_seconds > 0 ? now() + visit->most_seconds : 0;
+    visit->deadline = visit->most_seconds > 0 ? clock_seconds() + visit->most_seconds : 0;
     sqlite3_progress_handler(call->warehouse, STEPS_BETWEEN_LOOKS, should_stop, visit);
     return true;
 }

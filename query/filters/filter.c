@@ -174,7 +174,6 @@ static bool match_functions(struct scope *scope, const struct step *step, struct
                        PARAMS({"name", value_text(filter->argument)}), err))
             return false;
         if (!sqlite3_changes(scope->q->db) && !scope->emptied_by &&
-
             !note_doubt(scope, filter, "function",
                         step->regex ? NULL : "SELECT key FROM scope_flat ORDER BY total DESC", err))
             return false;

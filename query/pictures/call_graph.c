@@ -30,7 +30,7 @@ static const char bridges_sql[] = {
 enum { SPARE_EDGES = 20 }; /* beyond three for every two nodes */
 
 static bool keep_side(struct drawn_graph *graph, struct query *q, const struct picture_spec *spec,
-                      enum side side, struct error *err)
+                      enum picture_side side, struct error *err)
 {
     struct scope scope;
     if (!sides_open(&graph->sides, q, spec, side, "Call graph", false, &scope, err))

@@ -40,7 +40,7 @@ static const char *keep_text(struct flame *flame, sqlite3_stmt *row, int column)
     return arena_copy(&flame->arena, value_as_span(sql_column(row, column)));
 }
 
-static bool add_function(struct making *m, sqlite3_stmt *row, enum side side)
+static bool add_function(struct making *m, sqlite3_stmt *row, enum picture_side side)
 {
     struct flame *flame = m->flame;
     size_t number = flame->sides.has_base ? interner_add(&m->keys, value_as_span(sql_column(row, KEY)))
@@ -59,7 +59,8 @@ static bool add_function(struct making *m, sqlite3_stmt *row, enum side side)
     return function->name && function->key && function->file && function->module;
 }
 
-static bool add_functions(struct making *m, enum side side, const struct param *params, struct error *err)
+static bool add_functions(struct making *m, enum picture_side side, const struct param *params,
+                          struct error *err)
 {
     sqlite3_stmt *row = query_prepare(m->q, functions_sql, params, err);
     bool ok = true;
@@ -94,7 +95,7 @@ static bool add_frames(struct making *m, struct error *err)
     return ok;
 }
 
-static bool open_side(struct making *m, enum side side, struct error *err)
+static bool open_side(struct making *m, enum picture_side side, struct error *err)
 {
     return sides_open(&m->flame->sides, m->q, &m->request->picture, side,
                       m->request->is_inverted ? "Inverted flame graph" : "Flame graph", true, &m->scope, err);
@@ -107,7 +108,7 @@ static bool invert(struct making *m, struct value least, struct error *err)
                                     : scope_invert(&m->scope, least, FLAME_MOST_FRAMES, err);
 }
 
-static bool discover(struct making *m, enum side side, struct error *err)
+static bool discover(struct making *m, enum picture_side side, struct error *err)
 {
     struct flame *flame = m->flame;
     struct value stackless;
@@ -145,7 +146,7 @@ static bool list_paths(struct making *m, struct error *err)
     return ok;
 }
 
-static bool measure(struct making *m, enum side side, struct error *err)
+static bool measure(struct making *m, enum picture_side side, struct error *err)
 {
     sqlite3_stmt *row = query_prepare(m->q, measure_sql, NULL, err);
     bool ok = true;

@@ -14,7 +14,7 @@ struct flame_request {
 };
 
 struct flame_cost {
-    double self[SIDES], total[SIDES];
+    double self[PICTURE_SIDES], total[PICTURE_SIDES];
 };
 
 /* With a base, it is all the functions that have one key. */

@@ -40,7 +40,7 @@ static bool compare(struct sides *sides, struct query *q, const struct picture_s
     return ok;
 }
 
-static bool weigh(struct sides *sides, const struct scope *scope, enum side side, struct error *err)
+static bool weigh(struct sides *sides, const struct scope *scope, enum picture_side side, struct error *err)
 {
     struct value parts = value_integer(sides->has_base ? (int64_t)scope->runs.count : 1);
     if (sides->is_per_iteration &&
@@ -55,7 +55,7 @@ static bool weigh(struct sides *sides, const struct scope *scope, enum side side
     return true;
 }
 
-bool sides_open(struct sides *sides, struct query *q, const struct picture_spec *spec, enum side side,
+bool sides_open(struct sides *sides, struct query *q, const struct picture_spec *spec, enum picture_side side,
                 const char *title, bool shows_paths, struct scope *out, struct error *err)
 {
     struct scope_spec chosen = spec->shown;
@@ -77,7 +77,7 @@ bool sides_open(struct sides *sides, struct query *q, const struct picture_spec 
     return table_check(&sides->about, err);
 }
 
-double sides_heat(const struct sides *sides, const double cost[SIDES])
+double sides_heat(const struct sides *sides, const double cost[PICTURE_SIDES])
 {
     double now = cost[SIDE_NEW], before = cost[SIDE_BASE] * sides->scale, delta = now - before;
     if (delta == 0)

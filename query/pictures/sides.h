@@ -4,7 +4,7 @@
 
 #include "query/scope/scope.h"
 
-enum side { SIDE_NEW, SIDE_BASE, SIDES };
+enum picture_side { SIDE_NEW, SIDE_BASE, PICTURE_SIDES };
 
 struct picture_spec {
     struct scope_spec shown;
@@ -16,20 +16,20 @@ struct sides {
     bool has_base;
     struct table about; /* the title, headers, unit and facts; no rows */
     const char *metric;
-    double weight[SIDES]; /* what a scope's costs are multiplied by */
-    double whole[SIDES];  /* what shares are of */
-    double kept[SIDES];   /* the cost that the filters leave */
-    double scale;         /* the factor between the sides that `diff` puts down to the machine's speed */
+    double weight[PICTURE_SIDES]; /* what a scope's costs are multiplied by */
+    double whole[PICTURE_SIDES];  /* what shares are of */
+    double kept[PICTURE_SIDES];   /* the cost that the filters leave */
+    double scale; /* the factor between the sides that `diff` puts down to the machine's speed */
     bool is_per_iteration;
     double hit; /* the cost of one sample on the coarser side; 0 if the metric is not sampled */
 };
 
 /* Opens a side's scope. The new side comes first, and either may be opened again. */
-bool sides_open(struct sides *sides, struct query *q, const struct picture_spec *spec, enum side side,
+bool sides_open(struct sides *sides, struct query *q, const struct picture_spec *spec, enum picture_side side,
                 const char *title, bool shows_paths, struct scope *out, struct error *err);
 
 /* How strongly to colour a change: from -1 for a cost that vanished to 1 for a new one. What the machine's
  * speed or the sampling error explains is 0. flame.js has the same rule. */
-double sides_heat(const struct sides *sides, const double cost[SIDES]);
+double sides_heat(const struct sides *sides, const double cost[PICTURE_SIDES]);
 
 #endif

@@ -21,7 +21,6 @@ bool use_frames(struct scope *scope, const char *functions, bool only_leaves, st
     return scope_use_tree(scope, err) && use_places(scope, err) &&
            query_run(scope->q, frames_sql,
                      PARAMS({"functions", value_text(functions)}, {"only_leaves", value_integer(only_leaves)},
-
                             {"is_rebuilt", value_integer(scope->is_rebuilt)}),
                      err);
 }

@@ -60,6 +60,7 @@ struct table {
     int64_t omitted;           /* how many rows the limit left out */
     ARRAY(struct table_fact) facts;
     ARRAY(const char *) headers, notes; /* lines for people, above and below the rows */
+    size_t chart_lines;                 /* So many of the last headers are a chart in characters. */
     struct table *next;                 /* a further section, which this one owns; CSV and TSV leave it out */
     bool has_regression;                /* The command exits with 1. */
     struct arena arena;

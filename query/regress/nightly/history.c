@@ -116,6 +116,7 @@ static bool draw_sparkline(struct query *q, size_t runs, struct table *out, stru
     if (has_marks)
         table_add_header(out, "%s", buffer_text(&marks));
     out->failed |= line.failed || marks.failed;
+    out->chart_lines = out->failed ? 0 : 1 + (size_t)has_marks;
     buffer_free(&line);
     buffer_free(&marks);
     return ok;
