@@ -82,8 +82,8 @@ bool call_select(struct call *call, const char *const *runs, size_t count, enum 
                  struct run_set *out, struct error *err);
 
 /* The two steps by which stored runs and files get there: first copy all the stored runs that are needed,
- * with their ids; then read each path, as a run of --benchmark. Both make the scratch warehouse the query's.
- */
+ * with their ids; then read each path, as a run of --benchmark. Both make the scratch warehouse
+ * the query's. */
 bool call_copy_runs(struct call *call, const struct run_set *stored, enum detail detail, struct error *err);
 bool call_read_paths(struct call *call, const char *paths, enum detail detail, struct run_set *out,
                      struct error *err);

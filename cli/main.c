@@ -6,8 +6,8 @@
 
 int main(int count, char **words)
 {
-    /* Past a limit on file size a write then fails, and is reported. A closed pipe ends the program quietly.
-     */
+    /* Past a limit on file size a write then fails, and is reported. A closed pipe ends the
+     * program quietly. */
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_DFL);
     /* Output is UTF-8 and numbers have a point, whatever the user's locale. This gives characters their

@@ -31,8 +31,8 @@ void builder_fact(struct builder *b, const char *key, struct value value);
 /* Counts a doubt about input that is used all the same. `what` is a fixed phrase. */
 void builder_warn(struct builder *b, const char *what);
 
-/* Counts input that is in no figure, by a fixed phrase such as "lines with no value". Fails under --strict.
- */
+/* Counts input that is in no figure, by a fixed phrase such as "lines with no value". Fails
+ * under --strict. */
 void builder_skip(struct builder *b, const char *what);
 
 /* ---- Metrics ---- */

@@ -102,8 +102,8 @@ static bool chop_suffix(struct span *name)
         *name = rest;
         return true;
     }
-    /* With no number it could be a function called "cold" in a package, unless a plain symbol comes before.
-     */
+    /* With no number it could be a function called "cold" in a package, unless a plain symbol
+     * comes before. */
     if (!span_chop(&rest, ".cold") && !span_chop(&rest, ".localalias"))
         return false;
     while (chop_numbered(&rest))
@@ -123,8 +123,8 @@ static size_t numbered_part(struct span text, const char *separators)
     return digits && (digits + 1 == text.size || !is_in_word(text.data[digits + 1])) ? digits + 1 : 0;
 }
 
-/* The size of "0x" and an address above 4 GiB, or 0. Lower ones are offsets, which are the same in each run.
- */
+/* The size of "0x" and an address above 4 GiB, or 0. Lower ones are offsets, which are the same in
+ * each run. */
 static size_t address(struct span text)
 {
     if (!span_skip(&text, "0x"))

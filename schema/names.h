@@ -7,8 +7,8 @@
 
 /* Each adds its result to `out`. */
 
-/* The name demangled, or as it is if it is not a mangled C++ or Rust name, or would pass the limit on names.
- */
+/* The name demangled, or as it is if it is not a mangled C++ or Rust name, or would pass the limit
+ * on names. */
 void name_demangle(struct buffer *out, struct span name);
 
 /* The name demangled, with hashes, addresses and compilers' suffixes masked. */

@@ -93,8 +93,8 @@ bool sql_next(sqlite3_stmt *statement, bool *ok, struct error *err)
     if (!*ok)
         return false;
     int status = sqlite3_step(statement);
-    /* Giving a text its final NUL can run out of memory. Doing it here keeps that failure out of sql_column.
-     */
+    /* Giving a text its final NUL can run out of memory. Doing it here keeps that failure out
+     * of sql_column. */
     for (int i = status == SQLITE_ROW ? sqlite3_column_count(statement) : 0; i-- > 0;)
         if (sqlite3_column_type(statement, i) == SQLITE_TEXT && !sqlite3_column_text(statement, i))
             return *ok = fail_memory(err);

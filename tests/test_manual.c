@@ -1,5 +1,5 @@
-/* The examples of the README and the getting-started page, run by a shell as printed, and the manual's links.
- */
+/* The examples of the README and the getting-started page, run by a shell as printed, and the
+ * manual's links. */
 #include "tests/support/harness.h"
 
 #include <glob.h>

@@ -87,8 +87,8 @@ static bool read_script(const struct call *call, struct buffer *text, struct err
     return ok;
 }
 
-/* No transaction stays open: the statements may have their own, and a prompt must not keep an import waiting.
- */
+/* No transaction stays open: the statements may have their own, and a prompt must not keep an
+ * import waiting. */
 static bool open_warehouse(struct call *call, struct error *err)
 {
     bool writes = call_flag(call, "write"), ok = true;

@@ -116,8 +116,8 @@ static bool add_path(struct planner *p, const char *path, struct error *err)
                : add_origin(p, origin_of_path(path), false, err);
 }
 
-/* The file's name without its suffixes: all that follow a dot and are not just digits, as in "app-1.2.pb.gz".
- */
+/* The file's name without its suffixes: all that follow a dot and are not just digits, as
+ * in "app-1.2.pb.gz". */
 static struct span stem_of(struct span path)
 {
     struct span stem = span_base_name(path), before, suffix;

@@ -1,5 +1,5 @@
-/* Starts Graphviz with no shell. Its three streams are files in memory, so neither side waits for the other.
- */
+/* Starts Graphviz with no shell. Its three streams are files in memory, so neither side waits for
+ * the other. */
 #include "cli/pictures/dot.h"
 
 #include <errno.h>

@@ -167,8 +167,8 @@ static struct figure cost_figure(const struct view *view, const struct shown_col
         double share = share_of(cost, whole_of(view, column));
         if (column->type == COLUMN_DELTA)
             return figure_change(share);
-        /* A profiler's rounding can put a part a hair above the whole. Negative costs can put it far above.
-         */
+        /* A profiler's rounding can put a part a hair above the whole. Negative costs can put it
+         * far above. */
         return share > 1.05 ? (struct figure){">100%"} : figure_share(fmin(share, 1));
     }
     char own[32];

@@ -12,8 +12,8 @@ struct shown_column {
     bool is_share;     /* the second of the two */
     bool is_number;    /* It is aligned to the right. */
     bool is_tree;
-    /* Where its cell stands in a row, and the cells X_kind, X_min and `unit`; -1 for those that are absent.
-     */
+    /* Where its cell stands in a row, and the cells X_kind, X_min and `unit`; -1 for those that
+     * are absent. */
     ptrdiff_t cell, kind, least, unit;
 };
 

@@ -110,8 +110,8 @@ static size_t measure(struct page *page, const struct shown_column *shown)
     return width;
 }
 
-/* A table with no titles is a list of facts or commands, which are no use cut. So its last text is wrapped.
- */
+/* A table with no titles is a list of facts or commands, which are no use cut. So its last text
+ * is wrapped. */
 static bool is_listed_text(const struct page *page, const struct shown_column *shown)
 {
     return !page->view.has_titles && shown->column->type == COLUMN_TEXT;

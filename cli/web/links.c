@@ -37,8 +37,8 @@ static void add_measure(const struct linking *l)
         url_add_field(l->url, "metric", value_as_span(cell(l, "metric")));
 }
 
-/* With its file, a function is told from its namesakes. Between runs only the file's base name is the same.
- */
+/* With its file, a function is told from its namesakes. Between runs only the file's base name is
+ * the same. */
 static void add_function(const struct linking *l, struct span name, bool spans_runs)
 {
     const struct column *column = table_column(l->place->section, "file");

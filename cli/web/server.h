@@ -1,5 +1,5 @@
-/* The HTTP server. It listens on 127.0.0.1 alone, and serves nothing but visits: no file, script or listing.
- */
+/* The HTTP server. It listens on 127.0.0.1 alone, and serves nothing but visits: no file, script
+ * or listing. */
 #ifndef CLI_WEB_SERVER_H
 #define CLI_WEB_SERVER_H
 

@@ -120,8 +120,8 @@ struct label_parts {
     bool is_printed, is_in_cycle;
 };
 
-/* Splits "name <cycle 1> [7]". The index is in parentheses if its entry is not printed. False if it has none.
- */
+/* Splits "name <cycle 1> [7]". The index is in parentheses if its entry is not printed. False if it
+ * has none. */
 static bool split_label(struct span text, struct label_parts *out)
 {
     struct span name, digits;
@@ -340,8 +340,8 @@ static bool check_end(struct report *r)
     return true;
 }
 
-/* An index is a rank by time, so it means nothing in another report. Namesakes are told apart by their order.
- */
+/* An index is a rank by time, so it means nothing in another report. Namesakes are told apart by
+ * their order. */
 static bool add_functions(struct builder *out, struct entry *entries, size_t count)
 {
     struct interner names = {0};

@@ -114,8 +114,8 @@ static struct total total_from_edges(const struct totalling *t, size_t function)
                                  : (struct total){TOTAL_EXACT, most};
 }
 
-/* A figure above the run's total shows that the file does not balance, so what is left of it is an estimate.
- */
+/* A figure above the run's total shows that the file does not balance, so what is left of it is
+ * an estimate. */
 static struct total within_run(const struct totalling *t, struct total total)
 {
     struct value whole = t->metric->total;

@@ -30,8 +30,8 @@ struct sheet {
     struct arena arena;
 };
 
-/* The header is the row near the top that has most of the `known` keys, and at least `least_columns` cells.
- */
+/* The header is the row near the top that has most of the `known` keys, and at least
+ * `least_columns` cells. */
 struct sheet_kind {
     const char *const *known; /* ends with NULL */
     size_t least_columns;
@@ -41,8 +41,8 @@ struct sheet_kind {
 /* `sheet` starts as all zeros, and is to be freed whatever the outcome. */
 bool sheet_read(struct sheet *sheet, struct input *in, const struct sheet_kind *kind, struct error *err);
 
-/* The same for the first rows of a file that may be anything; rows may be too long. False without a header.
- */
+/* The same for the first rows of a file that may be anything; rows may be too long. False without
+ * a header. */
 bool sheet_peek(struct sheet *sheet, struct span head, const struct sheet_kind *kind);
 
 void sheet_free(struct sheet *sheet);

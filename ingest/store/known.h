@@ -1,5 +1,5 @@
-/* The shared rows that an import has met, so that its next runs need not look them up. All zeros knows none.
- */
+/* The shared rows that an import has met, so that its next runs need not look them up. All zeros
+ * knows none. */
 #ifndef INGEST_STORE_KNOWN_H
 #define INGEST_STORE_KNOWN_H
 

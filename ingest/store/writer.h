@@ -27,8 +27,8 @@ struct writer {
 /* Zeroed room that lasts as long as the writer. NULL with the error set. */
 void *writer_array(struct writer *w, size_t count, size_t item_size);
 
-/* Runs a prepared look-up with its numbered parameters. `*id` is its first column, or 0 if there is no row.
- */
+/* Runs a prepared look-up with its numbered parameters. `*id` is its first column, or 0 if there is
+ * no row. */
 bool writer_find(struct writer *w, sqlite3_stmt *statement, const struct value *key, int count, int64_t *id);
 
 /* A path's id, which is stored on first use. 0 for no path. */

@@ -29,8 +29,8 @@ bool filters_need_samples(const struct filters *filters);
 /* The part of scope_open that runs the filters. */
 bool filters_apply(struct scope *scope, const struct filters *filters, struct error *err);
 
-/* Hides the frames of some modules or files (a JSON array of names), except those of the `spared` functions.
- */
+/* Hides the frames of some modules or files (a JSON array of names), except those of the
+ * `spared` functions. */
 bool filters_look_through(struct scope *scope, const char *modules, const char *spared, struct error *err);
 
 #endif

@@ -61,8 +61,8 @@ static void cycles_finish(sqlite3_context *context)
 }
 
 /* large_stacks(id, parent_id, total, least): a JSON array of the nodes that end up with `least` or more, when
- * each that has less hands it to its parent, deepest first. It needs only the nodes whose total is that much.
- */
+ * each that has less hands it to its parent, deepest first. It needs only the nodes whose total is
+ * that much. */
 struct heavy_node {
     int64_t id, parent_id;
     struct value total;

@@ -56,8 +56,8 @@ struct calls_request {
 bool report_calls(struct scope *scope, const struct calls_request *request, struct table *out,
                   struct error *err);
 
-/* The function's costs, and the sections "callers", "callees" and "lines". The column `source` is left NULL.
- */
+/* The function's costs, and the sections "callers", "callees" and "lines". The column `source` is
+ * left NULL. */
 bool report_function(struct scope *scope, const char *function, int64_t limit, struct table *out,
                      struct error *err);
 

@@ -1,6 +1,6 @@
 /* The one growable string. All zeros is an empty buffer.
- * Once memory has run out, additions do nothing and `failed` stays set: check it when the text is complete.
- */
+ * Once memory has run out, additions do nothing and `failed` stays set: check it when the text
+ * is complete. */
 #ifndef SCHEMA_SUPPORT_BUFFER_H
 #define SCHEMA_SUPPORT_BUFFER_H
 

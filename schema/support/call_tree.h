@@ -44,8 +44,8 @@ struct recursion {
     uint32_t first_edge : 1; /* whether no ancestor has the same pair */
 };
 
-/* An array by node, which the caller frees; NULL when memory runs out. Functions are below `function_limit`.
- */
+/* An array by node, which the caller frees; NULL when memory runs out. Functions are
+ * below `function_limit`. */
 struct recursion *call_tree_recursion(const struct call_tree *tree, size_t function_limit,
                                       size_t *edge_count);
 

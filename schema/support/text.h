@@ -25,8 +25,8 @@ struct nearest {
 
 void nearest_offer(struct nearest *nearest, struct span candidate);
 
-/* Makes the error's hint "did you mean 'X'?", followed by the hint that it had. Does nothing without a match.
- */
+/* Makes the error's hint "did you mean 'X'?", followed by the hint that it had. Does nothing without
+ * a match. */
 void nearest_hint(const struct nearest *nearest, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
-/* A value as SQLite knows it: a cost, a parameter of a statement, or a cell of a report. All zeros is NULL.
- */
+/* A value as SQLite knows it: a cost, a parameter of a statement, or a cell of a report. All zeros
+ * is NULL. */
 #ifndef SCHEMA_SUPPORT_VALUE_H
 #define SCHEMA_SUPPORT_VALUE_H
 

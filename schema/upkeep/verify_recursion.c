@@ -1,5 +1,5 @@
-/* Checks outer_level and first_edge. SQL would have to walk up from every node, which is quadratic in depth.
- */
+/* Checks outer_level and first_edge. SQL would have to walk up from every node, which is quadratic
+ * in depth. */
 #include "schema/upkeep/verify.h"
 
 #include "schema/support/call_tree.h"

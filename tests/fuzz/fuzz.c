@@ -51,8 +51,8 @@ static void fuzz_reader(struct span bytes)
     struct profile *profile;
     struct error err = {0};
     int64_t run;
-    /* Storing and the other readers' bids take many times as long as reading, so only some inputs get them.
-     */
+    /* Storing and the other readers' bids take many times as long as reading, so only some inputs
+     * get them. */
     uint64_t lot = hash_bytes(bytes);
     if (lot % 8 == 0)
         reader_recognise(bytes, BID_POSSIBLE);

@@ -150,8 +150,8 @@ static bool run_failing(struct world *w, const struct sweep *s, int64_t n, bool 
     return has_struck;
 }
 
-/* Says whether the file has to be put back. A file with the very bytes of a sound one needs no further check.
- */
+/* Says whether the file has to be put back. A file with the very bytes of a sound one needs no
+ * further check. */
 static bool check_warehouse(struct world *w, struct sweep *s, int64_t n, bool has_succeeded)
 {
     if (access(s->journal, F_OK) == 0)

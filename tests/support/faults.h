@@ -12,8 +12,8 @@ enum fault_kind {
     FAULT_MEMORY,    /* One allocation fails. The test program's allocator asks fault_strikes. */
 };
 
-/* Makes SQLite's files go through the faults. They are never synced, which only a loss of power could show.
- */
+/* Makes SQLite's files go through the faults. They are never synced, which only a loss of power
+ * could show. */
 void faults_install(void);
 
 /* The operation numbered `n`, from 1, will fail. 0 is none. */

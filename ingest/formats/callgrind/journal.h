@@ -1,6 +1,6 @@
 /* The cost lines of a run, packed into a few bytes each. They are held until the last file ends, because only
- * then is it known what each name stands for, and whether the blocks form a tree. They come back last first.
- */
+ * then is it known what each name stands for, and whether the blocks form a tree. They come back
+ * last first. */
 #ifndef INGEST_FORMATS_CALLGRIND_JOURNAL_H
 #define INGEST_FORMATS_CALLGRIND_JOURNAL_H
 

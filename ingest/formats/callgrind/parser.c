@@ -102,8 +102,8 @@ static void drop_block(struct parser *p)
     builder_skip(p->out, "calls that are cut off by the file's end");
 }
 
-/* The claimed totals are never used, but a writer that ends its files with them shows whether one is whole.
- */
+/* The claimed totals are never used, but a writer that ends its files with them shows whether one
+ * is whole. */
 static bool end_file(struct parser *p)
 {
     if (may_be_killed(p)) {

@@ -60,8 +60,8 @@ static inline bool starts_cost_line(char c)
     return is_digit(c) || c == '+' || c == '-' || c == '*';
 }
 
-/* Take one cost line that has been read; and those that come next in the input, as far as they are at hand.
- */
+/* Take one cost line that has been read; and those that come next in the input, as far as they are
+ * at hand. */
 bool parser_cost_line(struct parser *p, struct span line);
 bool parser_cost_lines_ahead(struct parser *p);
 

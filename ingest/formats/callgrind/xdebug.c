@@ -4,8 +4,8 @@
 
 #include "schema/support/call_tree.h"
 
-/* Each stack stores a line for every frame, so runaway recursion would take space by the square of its depth.
- */
+/* Each stack stores a line for every frame, so runaway recursion would take space by the square of
+ * its depth. */
 enum { DEEPEST_WITH_LINES = 1000 };
 
 /* The builder's handles for a node of `paths`. */

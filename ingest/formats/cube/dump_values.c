@@ -160,8 +160,8 @@ static void on_row(int ending, void *context)
     t->text.size = t->ends.count = 0;
 }
 
-/* Nothing in the file says whether -z was excl or incl. Self costs seldom cover their children's throughout.
- */
+/* Nothing in the file says whether -z was excl or incl. Self costs seldom cover their
+ * children's throughout. */
 static bool looks_inclusive(const struct table *t)
 {
     enum { LEAST_EVIDENCE = 3 };

@@ -1,5 +1,5 @@
-/* A CUBE report's three dimensions, in whichever form they were read, and the way from them to the builder.
- */
+/* A CUBE report's three dimensions, in whichever form they were read, and the way from them to
+ * the builder. */
 #ifndef INGEST_FORMATS_CUBE_REPORT_H
 #define INGEST_FORMATS_CUBE_REPORT_H
 

@@ -86,8 +86,8 @@ static double time_of(const struct firefox *f, const struct firefox_thread *thre
            firefox_cell(thread->tables[which], COLUMN_TIME, row);
 }
 
-/* Vernier and perf count from the machine's boot, whatever they claim. So the run starts at its first sample.
- */
+/* Vernier and perf count from the machine's boot, whatever they claim. So the run starts at its
+ * first sample. */
 static void find_start(struct firefox *f)
 {
     f->first_time = INFINITY;

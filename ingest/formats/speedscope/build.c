@@ -1,5 +1,5 @@
-/* Tells the builder of a speedscope document: a thread for each profile, and a metric for each kind of unit.
- */
+/* Tells the builder of a speedscope document: a thread for each profile, and a metric for each kind
+ * of unit. */
 #include "ingest/formats/speedscope/document.h"
 #include "ingest/formats/stack_table.h"
 

@@ -62,8 +62,8 @@ static bool bind_run(sqlite3_stmt *statement, const struct member *m, struct err
                     PARAMS({"run", value_integer(m->run)}, {"metric", value_integer(m->stored_id)}), err);
 }
 
-/* A statement that stands on the function's item, key and file name. The caller resets it. NULL on failure.
- */
+/* A statement that stands on the function's item, key and file name. The caller resets it. NULL
+ * on failure. */
 static sqlite3_stmt *look_up(struct timeline *t, const struct member *m, int64_t function, struct error *err)
 {
     sqlite3_stmt **lookup = &t->lookups[m->is_file];

@@ -17,8 +17,8 @@ bool findings_start(struct query *q, struct error *err);
 /* `words` may be NULL; its texts live in the query's arena. */
 bool findings_add(struct timeline *t, const struct entry *entry, struct finding *words, struct error *err);
 
-/* Gives the report a `metric` and a `unit` for as long as all its timelines agree, and the timeline's notes.
- */
+/* Gives the report a `metric` and a `unit` for as long as all its timelines agree, and the
+ * timeline's notes. */
 void findings_describe(const struct timeline *t, bool is_first, struct table *out);
 
 /* ---- Looking back (changes.c) ---- */

@@ -1,5 +1,5 @@
-/* The functions that could have an old regression: those that are large now, and were once clearly smaller.
- */
+/* The functions that could have an old regression: those that are large now, and were once
+ * clearly smaller. */
 #ifndef QUERY_REGRESS_NIGHTLY_SUSPECTS_H
 #define QUERY_REGRESS_NIGHTLY_SUSPECTS_H
 

@@ -93,8 +93,8 @@ static void find_onset(const struct replay *r, struct step *step)
     }
 }
 
-/* Whether the nights from the step's onset on, each by itself, lie visibly on the same side of its old level.
- */
+/* Whether the nights from the step's onset on, each by itself, lie visibly on the same side of its
+ * old level. */
 static bool are_all_visible(const struct replay *r, const struct step *step, int sign)
 {
     for (size_t night = step->onset; night <= step->night; night++)
