@@ -56,6 +56,11 @@ static bool fail_unknown(struct input *in, struct error *err)
                        "this is a database, not a profile");
     if (!check_json(in, err))
         return false;
+    const char *nul = memchr(head.data, 0, head.size);
+    if (nul && looks_like_table(head))
+        return fail_at(err, where_offset(at.file, nul - head.data),
+                       "remove it, or save the file again as UTF-8 text",
+                       "this starts like a table, but has a NUL byte");
     if (looks_like_table(head))
         return fail_at(err, at,
                        "a CSV profile has a 'function' or 'stack' column and one of costs; "

@@ -157,6 +157,7 @@ static void folded_text_is_not_taken_for_a_table(void **state)
 
 static void what_would_be_misread_is_refused(void **state)
 {
+    assert_refused(*state, (struct span){"function,self\nf\0,1\n", 19}, "has a NUL byte");
     struct world *w = *state;
     assert_refused(w, span_of("function,time\nf,1\ng,1,5\n"), ":3: the row has 3 cells");
     assert_refused(w, span_of("function,time\nf,1\ng,#DIV/0!\n"),
