@@ -1,7 +1,6 @@
 /* Profiles of a made-up program, for the benchmarks. The same arguments give the same bytes.
  *   generate folded|perf|callgrind SCALE               one large profile, on standard output
- *   generate nights BENCHMARKS NIGHTS                  B-N.folded and manifest.csv, in the
- * current directory */
+ *   generate nights BENCHMARKS NIGHTS                  B-N.folded and manifest.csv, in this directory */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
