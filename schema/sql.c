@@ -2,12 +2,12 @@
 
 #include "schema/script.h"
 
-static const char *remedy(sqlite3 *db)
+static const char *remedy(int status)
 {
-    if (sqlite3_extended_errcode(db) == SQLITE_READONLY_ROLLBACK)
+    if (status == SQLITE_READONLY_ROLLBACK)
         return "a writer was killed; 'profdb verify --db FILE', run by someone who may write the file, "
                "undoes its half-done work";
-    switch (sqlite3_errcode(db) & 0xff) {
+    switch (status & 0xff) {
     case SQLITE_FULL:
     case SQLITE_IOERR:
         return "check the disk's free space and any limit on file size; what was stored before is intact";
@@ -41,9 +41,17 @@ void sql_explain(sqlite3 *db, struct error *err)
     if (strcmp(message, "integer overflow") == 0)
         error_set(err, at, "add up fewer runs, or choose a coarser --unit", "a sum does not fit in 64 bits");
     else if (system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
-        error_set(err, at, remedy(db), "%s: %s", message, strerror(system));
+        error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));
     else
-        error_set(err, at, remedy(db), "%s", message);
+        error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s", message);
+}
+
+bool sql_check_status(sqlite3 *db, int status, struct error *err)
+{
+    if (status == SQLITE_NOMEM || status == SQLITE_IOERR_NOMEM)
+        return fail_memory(err);
+    return status == SQLITE_OK || fail_at(err, where_file(sqlite3_db_filename(db, "main")), remedy(status),
+                                          "%s", sqlite3_errstr(status));
 }
 
 int sql_bind_value(sqlite3_stmt *statement, int index, struct value value)

@@ -20,6 +20,9 @@ struct param {
 void sql_explain(sqlite3 *db, struct error *err);
 #define sql_fail(db, err) (sql_explain(db, err), error_false())
 
+/* The same for a call that leaves no failure with the connection. True if its status is SQLITE_OK. */
+bool sql_check_status(sqlite3 *db, int status, struct error *err);
+
 /* Texts are bound without a copy, so they must outlive the statement's use of them. */
 int sql_bind_value(sqlite3_stmt *statement, int index, struct value value);
 bool sql_bind(sqlite3_stmt *statement, const struct param *params, struct error *err);

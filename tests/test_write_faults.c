@@ -28,6 +28,18 @@ static void a_run_that_is_synced_on_the_way_survives_a_failed_write_and_a_kill(v
     sweep_faults(w, FAULT_KILL, "import", path);
 }
 
+static void a_failed_flush_gets_the_remedy_for_its_cause(void **state)
+{
+    struct world *w = *state;
+    assert_true(sql_check_status(w->db, SQLITE_OK, &w->err));
+    assert_false(sql_check_status(w->db, SQLITE_IOERR_FSYNC, &w->err));
+    assert_contains(w->err.hint, "free space");
+    assert_false(sql_check_status(w->db, SQLITE_BUSY, &w->err));
+    assert_contains(w->err.hint, "another program holds the warehouse");
+    assert_false(sql_check_status(w->db, SQLITE_NOMEM, &w->err));
+    assert_contains(w->err.message, "memory");
+}
+
 static void every_change_survives_a_failed_write(void **state)
 {
     sweep_upkeep(*state, FAULT_WRITE);
@@ -146,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(an_import_of_any_format_survives_a_failed_write),
         TEST(a_run_that_is_synced_on_the_way_survives_a_failed_write_and_a_kill),
+        TEST(a_failed_flush_gets_the_remedy_for_its_cause),
         TEST(every_change_survives_a_failed_write),
         TEST(every_change_survives_a_full_disk),
         TEST(every_change_survives_a_kill),

@@ -11,21 +11,12 @@ static void *sync_file(void *context)
     return NULL;
 }
 
-/* Neither a flush nor a sync leaves its failure with the connection. */
-static bool check(sqlite3 *db, int status, struct error *err)
-{
-    return status == SQLITE_OK ||
-           fail_at(err, where_file(sqlite3_db_filename(db, "main")),
-                   "check the disk's free space and any limit on file size; what was stored before is intact",
-                   "%s", sqlite3_errstr(status));
-}
-
 bool write_behind_start(struct write_behind *behind, sqlite3 *db, struct error *err)
 {
     const char *path = sqlite3_db_filename(db, "main");
     if (!span_of(path).size)
         return true;
-    if (!check(db, sqlite3_db_cacheflush(db), err))
+    if (!sql_check_status(db, sqlite3_db_cacheflush(db), err))
         return false;
     if (sqlite3_open_v2(path, &behind->second, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
         return sql_fail(behind->second, err);
@@ -37,7 +28,7 @@ bool write_behind_end(struct write_behind *behind, bool ok, struct error *err)
 {
     if (behind->has_thread)
         pthread_join(behind->thread, NULL);
-    ok = ok && check(behind->second, behind->status, err);
+    ok = ok && sql_check_status(behind->second, behind->status, err);
     sqlite3_close(behind->second);
     return ok;
 }
