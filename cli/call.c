@@ -4,6 +4,10 @@
 
 #include <sys/stat.h>
 
+static const char guard_sql[] = {
+#include "cli/guard.sql.inc"
+};
+
 const char *call_warehouse_path(const struct call *call)
 {
     const char *path = call_option(call, "db");
@@ -115,6 +119,43 @@ bool call_copy_runs(struct call *call, const struct run_set *stored, enum detail
                                detail == DETAIL_ALL, err);
 }
 
+bool call_describe_run(struct call *call, struct run_spec *spec, struct error *err)
+{
+    const char *iterations = call_option(call, "iterations");
+    struct tag *tags = arena_array(&call->query.arena, call->options.count + 1, sizeof *tags);
+    if (iterations &&
+        !(value_parse_number(span_of(iterations), &spec->iterations) && value_as_real(spec->iterations) > 0))
+        return fail(err, "write a number above 0, with no separators", "--iterations: '%s' does not fit",
+                    iterations);
+    spec->tags = tags;
+    for (struct option_values each = {call, "tag"}; tags && option_next_value(&each);) {
+        struct tag *tag = &tags[spec->tag_count++];
+        if (!span_split(span_of(each.value), "=", &tag->key, &tag->value) || !tag->key.size)
+            return fail(err, "write --tag KEY=VALUE, such as branch=main", "--tag: '%s' is not a tag",
+                        each.value);
+    }
+    return tags || fail_memory(err);
+}
+
+/* A script names runs by their ids, and in a warehouse those are other runs. */
+static bool guard_script(struct call *call, int64_t run, const char *path, struct error *err)
+{
+    struct value checksum;
+    if (!call->query.script)
+        return true;
+    if (!sql_row(call->scratch, "SELECT checksum FROM runs WHERE id = :run",
+                 PARAMS({"run", value_integer(run)}), &call->query.arena, &checksum, 1, err) ||
+        !query_run(&call->query, "CREATE TEMP TABLE IF NOT EXISTS guard (never)", NULL, err))
+        return false;
+    sqlite3_stmt *noted =
+        query_prepare(&call->query, guard_sql,
+                      PARAMS({"run", value_integer(run)}, {"checksum", checksum}, {"path", value_text(path)},
+                             {"is_mixed", value_integer(call->warehouse != NULL)}),
+                      err);
+    sqlite3_finalize(noted);
+    return noted != NULL;
+}
+
 static bool read_path(struct call *call, const char *path, enum detail detail, int64_t *run,
                       struct error *err)
 {
@@ -126,9 +167,10 @@ static bool read_path(struct call *call, const char *path, enum detail detail, i
                                    .keep_sources = call_option_is(call, "to", "source")};
     struct profile *profile = NULL;
     bool ok =
-        call_read_options(call, &options, err) && profile_read(&request, &profile, err) &&
-        warehouse_begin(call->scratch, err) &&
-        warehouse_end(call->scratch, store_profile(call->scratch, profile, &spec, detail, run, err), err);
+        call_describe_run(call, &spec, err) && call_read_options(call, &options, err) &&
+        profile_read(&request, &profile, err) && warehouse_begin(call->scratch, err) &&
+        warehouse_end(call->scratch, store_profile(call->scratch, profile, &spec, detail, run, err), err) &&
+        guard_script(call, *run, origin.name, err);
     for (size_t i = 0; ok && i < profile->facts.count; i++) {
         const struct fact *fact = &profile->facts.items[i];
         if (strcmp(fact->kind, "fact") != 0)

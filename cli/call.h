@@ -95,6 +95,9 @@ bool call_scope_spec(struct call *call, const struct run_set *runs, struct scope
 /* All of the above for the command's first argument. */
 bool call_open_scope(struct call *call, enum detail detail, struct scope *out, struct error *err);
 
+/* Adds --iterations and each --tag to the spec. */
+bool call_describe_run(struct call *call, struct run_spec *spec, struct error *err);
+
 /* The options that say how a file is read. */
 bool call_read_options(struct call *call, struct read_options *out, struct error *err);
 

@@ -17,7 +17,7 @@ bool option_has_choices(const struct option *option);
 
 struct call;
 
-enum { MOST_OPTION_LISTS = 6 };
+enum { MOST_OPTION_LISTS = 8 };
 
 struct command {
     const char *name;

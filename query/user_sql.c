@@ -1,5 +1,6 @@
 #include "query/user_sql.h"
 
+#include "query/series/reports.h"
 #include "query/sql_mistakes.h"
 #include "query/table/figures.h"
 #include "schema/support/clock.h"
@@ -218,20 +219,46 @@ static bool run_statement(struct user_sql *user, sqlite3_stmt *statement, int64_
     return table_take(out, statement, err) && (stays_pending || fetch_rows(user, limit, out, err));
 }
 
+/* Our own statements have the user's limits, but not the user's rights. */
+static bool make_findings(struct user_sql *user, struct error *err)
+{
+    struct query q = {user->db};
+    sqlite3_set_authorizer(user->db, NULL, NULL);
+    user->has_findings = findings_make_table(&q, err);
+    sqlite3_set_authorizer(user->db, authorize, user);
+    arena_free(&q.arena);
+    return user->has_findings;
+}
+
+/* Findings take time to work out, so their table is made only when a statement misses it. A user's own table
+ * of that name then goes first, too. */
+static bool prepare(struct user_sql *user, const char **text, sqlite3_stmt **statement, struct error *err)
+{
+    const char *start = *text;
+    if (sqlite3_prepare_v2(user->db, start, -1, statement, text) == SQLITE_OK)
+        return true;
+    if (!span_is_caseless(span_of(sqlite3_errmsg(user->db)), "no such table: findings"))
+        return sql_fail(user->db, err);
+    return make_findings(user, err) &&
+           (sqlite3_prepare_v2(user->db, start, -1, statement, text) == SQLITE_OK || sql_fail(user->db, err));
+}
+
 bool user_sql_run(struct user_sql *user, const char *text, int64_t limit, struct table *out,
                   struct error *err)
 {
-    bool ok = true;
     int results = 0;
     user->text = text;
+    if (user->has_findings && !sql_run(user->db, "DROP TABLE IF EXISTS temp.findings", NULL, err))
+        return false;
+    bool ok = true;
+    user->has_findings = false;
     guard(user);
     while (ok && *(text = sql_skip_blanks(text))) {
         sqlite3_stmt *statement;
         user->statement = text;
         user->statement_end = NULL;
         user->refusal = NULL;
-        ok =
-            sqlite3_prepare_v2(user->db, text, -1, &statement, &text) == SQLITE_OK || sql_fail(user->db, err);
+        ok = prepare(user, &text, &statement, err);
         user->statement_end = ok ? text : NULL;
         ok = ok && (!statement || run_statement(user, statement, limit, out, &results, err));
     }

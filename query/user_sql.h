@@ -27,6 +27,7 @@ struct user_sql {
     enum { STOP_NONE, STOP_ASKED, STOP_TIME, STOP_MEMORY } stop;
     double started, checked;
     int64_t first_bytes;
+    bool has_findings; /* The last text made that table, which is stale by the next. */
     int old_length_limit;
 };
 

@@ -9,6 +9,7 @@ INSERT INTO run_modules SELECT * FROM stored.run_modules WHERE run_id IN (SELECT
 INSERT INTO run_functions SELECT * FROM stored.run_functions WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO threads SELECT * FROM stored.threads WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO function_costs SELECT * FROM stored.function_costs WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO run_outlines SELECT * FROM stored.run_outlines WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO calls SELECT * FROM stored.calls WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO paths SELECT * FROM stored.paths;
 

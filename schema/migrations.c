@@ -1,5 +1,6 @@
 #include "schema/migrations.h"
 
+#include "schema/outline.h"
 #include "schema/warehouse.h"
 
 #include <inttypes.h>
@@ -16,9 +17,18 @@ static const char views_sql[] = {
 static const char statistics_sql[] = {
 #include "schema/statistics.sql.inc"
 };
-static const char *const creation[] = {schema_sql, views_sql, statistics_sql, NULL};
+static const char records_sql[] = {
+#include "schema/records.sql.inc"
+};
+static const char migrate_1_sql[] = {
+#include "schema/migrate_1_runs.sql.inc"
+};
+static const char *const creation[] = {schema_sql, records_sql, views_sql, statistics_sql, NULL};
+static const char *const from_1[] = {migrate_1_sql,  records_sql,      views_sql,
+                                     statistics_sql, outline_runs_sql, NULL};
+static const char *const *const migrations[] = {from_1};
 
-const struct schema_history schema_history = {.version = 1, .creation = creation};
+const struct schema_history schema_history = {.version = 2, .creation = creation, .migrations = migrations};
 
 /* A view under the name of one of our tables, or of SQLite's own, could run for ever. */
 static bool check_tables(sqlite3 *db, struct error *err)
@@ -26,17 +36,16 @@ static bool check_tables(sqlite3 *db, struct error *err)
     int64_t impostors;
     return sql_integer(db,
                        "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
-                       "LIKE 'pragma!_%' ESCAPE '!'"
-                       " OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema, 'CREATE TABLE ' || lower(name) "
-                       "|| ' (')))",
-                       PARAMS({"schema", value_text(schema_sql)}), &impostors, err) &&
+                       "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema || "
+                       ":records, 'CREATE TABLE ' || lower(name) || ' (')))",
+                       PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)}),
+                       &impostors, err) &&
            (!impostors ||
             fail_at(err, where_file(sqlite3_db_filename(db, "main")),
                     "choose another file with --db; this one was left untouched",
                     "this is not a profdb warehouse: something else stands in the place of a table"));
 }
 
-/* 0 for an empty file. Fails for another program's file, and for a newer warehouse. */
 static bool read_version(sqlite3 *db, int newest, int64_t *version, struct error *err)
 {
     struct value found[3];
@@ -58,37 +67,35 @@ static bool read_version(sqlite3 *db, int newest, int64_t *version, struct error
     return true;
 }
 
+static bool run_scripts(sqlite3 *db, const char *const *scripts, struct error *err)
+{
+    for (; *scripts; scripts++)
+        if (!sql_run(db, *scripts, NULL, err))
+            return false;
+    return true;
+}
+
 static bool upgrade(sqlite3 *db, const struct schema_history *history, struct error *err)
 {
     int64_t version; /* Read again under the lock: another process may have done the work. */
     bool ok = read_version(db, history->version, &version, err);
     if (!ok || version == history->version)
         return ok;
-    for (const char *const *script = history->creation; ok && version == 0 && *script; script++)
-        ok = sql_run(db, *script, NULL, err);
+    ok = version > 0 || run_scripts(db, history->creation, err);
     for (; ok && version > 0 && version < history->version; version++)
-        ok = sql_run(db, history->migrations[version - 1], NULL, err);
+        ok = run_scripts(db, history->migrations[version - 1], err);
     char stamp[100];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
              history->version);
     return ok && sql_run(db, stamp, NULL, err);
 }
 
-bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create,
-                             struct error *err)
+bool schema_version(sqlite3 *db, const struct schema_history *history, int64_t *version, struct error *err)
 {
-    int64_t version;
-    if (!check_tables(db, err) || !read_version(db, history->version, &version, err))
-        return false;
-    if (version == history->version)
-        return true;
-    if (version == 0 && !may_create)
-        return fail_at(err, where_file(sqlite3_db_filename(db, "main")),
-                       "'profdb import FILE' adds the first run", "the warehouse is empty");
-    if (version > 0 && sqlite3_db_readonly(db, "main"))
-        return fail_at(err, where_file(sqlite3_db_filename(db, "main")),
-                       "run 'profdb verify --db FILE' on it, or on a copy that may be written",
-                       "the warehouse has schema version %" PRId64 ", and must be brought up to date first",
-                       version);
+    return check_tables(db, err) && read_version(db, history->version, version, err);
+}
+
+bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, struct error *err)
+{
     return warehouse_begin(db, err) && warehouse_end(db, upgrade(db, history, err), err);
 }

@@ -8,14 +8,17 @@ struct schema_history {
     int version;
     /* Scripts that make an empty file into the current version. The list ends with NULL. */
     const char *const *creation;
-    /* migrations[i] takes version i + 1 to version i + 2. A released script never changes. */
-    const char *const *migrations;
+    /* Such a list for each i, which takes version i + 1 to version i + 2. What a released one does never
+     * changes. */
+    const char *const *const *migrations;
 };
 
 extern const struct schema_history schema_history;
 
-/* Does all that is needed in one transaction. An empty file is made a warehouse only if `may_create`. */
-bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, bool may_create,
-                             struct error *err);
+/* 0 for an empty file. Fails for another program's file, and for a newer warehouse. */
+bool schema_version(sqlite3 *db, const struct schema_history *history, int64_t *version, struct error *err);
+
+/* Creates or migrates, in one transaction. */
+bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, struct error *err);
 
 #endif

@@ -1,4 +1,4 @@
--- The tables of a warehouse, schema version 1. What is marked internal may change in any release; the rest
+-- The tables of a warehouse, schema version 2, with those of records.sql. What is marked internal may change in any release; the rest
 -- is public, and docs/schema.md lists it. A cost has no declared type: it is an integer or a real, as measured.
 
 CREATE TABLE runs ( -- One imported profile.
@@ -13,7 +13,8 @@ CREATE TABLE runs ( -- One imported profile.
   iterations,               -- the amount of work done, if it was given
   is_accepted INTEGER NOT NULL DEFAULT 0, -- 1 if `profdb accept` made it a baseline
   checksum   BLOB NOT NULL, -- internal: XXH3-128 of the imported bytes
-  options    TEXT NOT NULL  -- internal: how they were read, as a JSON object
+  options    TEXT NOT NULL, -- internal: how they were read, as a JSON object
+  uid        TEXT NOT NULL DEFAULT '' -- the same in every warehouse that has this run; no edit changes it
 );
 CREATE INDEX runs_by_benchmark ON runs (benchmark, taken_at);
 CREATE INDEX runs_by_time ON runs (taken_at);

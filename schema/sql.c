@@ -2,6 +2,8 @@
 
 #include "schema/script.h"
 
+#include <stdio.h>
+
 static const char *remedy(int status)
 {
     if (status == SQLITE_READONLY_ROLLBACK)
@@ -38,12 +40,23 @@ void sql_explain(sqlite3 *db, struct error *err)
     }
     const char *file = sqlite3_db_filename(db, "main"), *message = sqlite3_errmsg(db);
     struct where at = where_file(file && *file ? file : NULL);
-    if (strcmp(message, "integer overflow") == 0)
+    const char *hint = strstr(message, SQL_HINT_MARK);
+    if (hint)
+        error_set(err, where_file(NULL), hint + strlen(SQL_HINT_MARK), "%.*s", (int)(hint - message),
+                  message);
+    else if (strcmp(message, "integer overflow") == 0)
         error_set(err, at, "add up fewer runs, or choose a coarser --unit", "a sum does not fit in 64 bits");
     else if (system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));
     else
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s", message);
+}
+
+void sql_result_error(sqlite3_context *context, const struct error *err)
+{
+    char message[sizeof *err + sizeof SQL_HINT_MARK];
+    snprintf(message, sizeof message, "%s" SQL_HINT_MARK "%s", err->message, err->hint);
+    sqlite3_result_error(context, message, -1);
 }
 
 bool sql_check_status(sqlite3 *db, int status, struct error *err)
@@ -185,5 +198,43 @@ bool sql_integer(sqlite3 *db, const char *sql, const struct param *params, int64
     struct value value;
     bool ok = sql_row(db, sql, params, NULL, &value, 1, err);
     *out = value_as_integer(value);
+    return ok;
+}
+
+static bool put_bound(sqlite3_stmt *statement, int status, struct error *err)
+{
+    bool ok = (status == SQLITE_OK && sqlite3_step(statement) == SQLITE_DONE) ||
+              sql_fail(sqlite3_db_handle(statement), err);
+    sqlite3_reset(statement);
+    return ok;
+}
+
+bool sql_put(sqlite3_stmt *statement, const struct value *values, size_t count, struct error *err)
+{
+    int status = SQLITE_OK;
+    for (size_t i = 0; status == SQLITE_OK && i < count; i++)
+        status = sql_bind_value(statement, (int)i + 1, values[i]);
+    return put_bound(statement, status, err);
+}
+
+bool sql_copy(sqlite3 *from, const char *query, sqlite3 *to, const char *table, struct error *err)
+{
+    sqlite3_stmt *rows = sql_prepare(from, query, NULL, err), *insert = NULL;
+    struct buffer sql = {0};
+    buffer_format(&sql, "REPLACE INTO %s VALUES (?", table);
+    for (int i = 1; i < sqlite3_column_count(rows); i++)
+        buffer_add_text(&sql, ", ?");
+    buffer_add_char(&sql, ')');
+    bool ok =
+        rows && (!sql.failed || fail_memory(err)) && (insert = sql_prepare(to, buffer_text(&sql), NULL, err));
+    while (sql_next(rows, &ok, err)) {
+        int status = SQLITE_OK;
+        for (int i = 0; status == SQLITE_OK && i < sqlite3_column_count(rows); i++)
+            status = sql_bind_value(insert, i + 1, sql_column(rows, i));
+        ok = put_bound(insert, status, err);
+    }
+    sqlite3_finalize(insert);
+    sqlite3_finalize(rows);
+    buffer_free(&sql);
     return ok;
 }

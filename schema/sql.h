@@ -20,7 +20,14 @@ struct param {
 void sql_explain(sqlite3 *db, struct error *err);
 #define sql_fail(db, err) (sql_explain(db, err), error_false())
 
-/* The same for a call that leaves no failure with the connection. True if its status is SQLITE_OK. */
+/* The message of one of our SQL functions may go on with this and its remedy. */
+#define SQL_HINT_MARK "\nhint: "
+
+/* Makes an SQL function fail with the error. */
+void sql_result_error(sqlite3_context *context, const struct error *err);
+
+/* The same as sql_explain, for a call that leaves no failure with the connection. True if its status is
+ * SQLITE_OK. */
 bool sql_check_status(sqlite3 *db, int status, struct error *err);
 
 /* Texts are bound without a copy, so they must outlive the statement's use of them. */
@@ -53,6 +60,13 @@ static inline bool sql_run(sqlite3 *db, const char *sql, const struct param *par
  * which may be NULL if there are none. */
 bool sql_row(sqlite3 *db, const char *sql, const struct param *params, struct arena *arena, struct value *out,
              int count, struct error *err);
+
+/* Runs a prepared statement that gives no rows, with the values as its parameters ?1, ?2... */
+bool sql_put(sqlite3_stmt *statement, const struct value *values, size_t count, struct error *err);
+
+/* Puts each row of a query on one connection into a table of another, which has the same columns. It replaces
+ * a row with the same key. */
+bool sql_copy(sqlite3 *from, const char *query, sqlite3 *to, const char *table, struct error *err);
 
 /* The first column of the first row; 0 if that is NULL or there is no row. */
 bool sql_integer(sqlite3 *db, const char *sql, const struct param *params, int64_t *out, struct error *err);

@@ -149,3 +149,11 @@ WHERE NOT EXISTS ( -- Only the pair's first call site.
   WHERE (site.run_id, site.metric_id, site.caller_id, site.callee_id)
       = (c.run_id, c.metric_id, c.caller_id, c.callee_id)
     AND (site.line, site.file_id) < (c.line, c.file_id));
+
+CREATE VIEW standing_edits ( -- Internal: the rows of edit_log that hold.
+  kind, benchmark, subject, value, note, link, last_uid, last_at, author, made_at
+) AS
+SELECT kind, benchmark, subject, value, note, link, last_uid, last_at, author, made_at FROM edit_log e
+WHERE NOT EXISTS (SELECT 1 FROM edit_log later
+                  WHERE (later.kind, later.benchmark, later.subject) = (e.kind, e.benchmark, e.subject)
+                    AND (later.made_at, later.uid) > (e.made_at, e.uid));

@@ -8,7 +8,7 @@ enum warehouse_mode {
     WAREHOUSE_READ,      /* It must exist, and may be read-only. */
     WAREHOUSE_WRITE,     /* It must exist. */
     WAREHOUSE_CREATE,    /* It is made if it is missing. */
-    WAREHOUSE_UNTOUCHED, /* It must exist, and is not even brought up to date or rolled back. */
+    WAREHOUSE_UNTOUCHED, /* It must exist, and is not even rolled back. */
 };
 
 /* Told once each time that the connection has to wait for another. It must outlive the connection. */
@@ -17,8 +17,8 @@ struct wait_notice {
     void *context;
 };
 
-/* Brings an older warehouse up to date. Refuses a newer one, or any other file, untouched. `notice` may be
- * NULL. Close the connection with sqlite3_close_v2. */
+/* Brings an older warehouse up to date, or a temporary copy if it is not to be written. Refuses a newer one,
+ * or any other file, untouched. `notice` may be NULL. Close the connection with sqlite3_close_v2. */
 sqlite3 *warehouse_open(const char *path, enum warehouse_mode mode, const struct wait_notice *notice,
                         struct error *err);
 

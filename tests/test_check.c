@@ -1,22 +1,12 @@
 /* check, accept, changes and history, over made-up nights and the recorded ones. */
 #include "tests/support/nights.h"
 
-#define USUAL "main;a;f 1000\n"
-#define SLOW "main;a;f 4000\n"
-
-/* The exit status, then the findings. */
-#define gate(w, ...) outcome_of(w, profdb(w, "check", "--format", "json", __VA_ARGS__))
-static const char *outcome_of(struct world *w, struct outcome outcome)
-{
-    assert_int_not_equal(outcome.status, 2);
-    return text_of(w, "%d %s", outcome.status, pick(w, outcome.out, "function verdict since"));
-}
-
 static void both_regressions_of_the_recorded_nights_are_named(void **state)
 {
     struct world *w = *state;
     for (int night = 1; night <= 24; night++)
         succeed(w, "import", text_of(w, "fixtures/nightly/night-%02d.pb.gz", night));
+    assert_string_equal(gate(w, "7"), "0 NULL|unchanged|NULL");
     assert_string_equal(gate(w, "12"), "0 ");
     assert_string_equal(gate(w, "13"), "1 main.dedupeIDs|regressed|13");
     assert_contains(gate(w, "19"), "1 main.frameChecksum|regressed|19\nmain.dedupeIDs|ongoing|13");
@@ -44,13 +34,13 @@ static void a_regression_fails_once_and_goes_on_until_its_cost_returns(void **st
     assert_string_equal(gate(w, "62", "--strict"), "0 ");
 }
 
-/* The square roots of 100 and 138 samples are 1.75 apart. With 41 functions the margin is about 2.1 for one
- * night, and 1.6 for the mean of two. */
+/* The square roots of 100 and 145 samples are 2.04 apart. That is 3.9 standard deviations for one night
+ * against ten, where 41 functions need 4.0. For the mean of two nights it is 4.7. */
 static void a_step_too_small_for_one_night_is_found_on_its_second(void **state)
 {
     struct world *w = *state;
     add_nights(w, 1, 10, "main;a;f 100\n");
-    add_nights(w, 11, 13, "main;a;f 138\n");
+    add_nights(w, 11, 13, "main;a;f 145\n");
     assert_string_equal(gate(w, "11", "--min-change", "0.01"), "0 ");
     assert_string_equal(gate(w, "12", "--min-change", "0.01"), "1 f|regressed|11");
     assert_string_equal(gate(w, "13", "--min-change", "0.01"), "0 f|ongoing|11");
@@ -63,8 +53,8 @@ static void a_second_step_is_a_new_regression(void **state)
     add_nights(w, 7, 7, SLOW);
     add_nights(w, 8, 9, "main;a;f 8000\n");
     add_nights(w, 10, 11, SLOW);
-    assert_string_equal(gate(w, "8"), "1 f|regressed|8");
-    assert_string_equal(gate(w, "9"), "0 f|ongoing|7");
+    assert_string_equal(gate(w, "8"), "1 f|regressed|8\nf|ongoing|7");
+    assert_string_equal(gate(w, "9"), "0 f|ongoing|8\nf|ongoing|7");
     assert_string_equal(gate(w, "11"), "0 f|ongoing|7");
 }
 
@@ -213,13 +203,15 @@ static void every_benchmark_is_judged(void **state)
     assert_contains(refuse(w, "check", "--metric", "smaples"), "did you mean");
 }
 
-static void changes_finds_creep_that_no_night_shows(void **state)
+static void creep_fails_once_when_it_is_proven(void **state)
 {
     struct world *w = *state;
+    int alarms = 0;
     for (int day = 1; day <= 30; day++) {
         add_nights(w, day, day, text_of(w, "main;a;f %d\n", 2000 + (day > 10 ? 50 * (day - 10) : 0)));
-        assert_int_equal(profdb(w, "check").status, 0);
+        alarms += profdb(w, "check").status;
     }
+    assert_int_equal(alarms, 1);
     assert_string_equal(report_rows(w, "function kind shape", "changes"), "f|regression|creep");
     assert_in_range(strtol(report_rows(w, "until", "changes"), NULL, 10), 28, 30);
     long start = strtol(report_rows(w, "run", "changes"), NULL, 10);
@@ -274,7 +266,7 @@ int main(void)
         TEST(repetitions_of_a_commit_are_judged_together),
         TEST(a_file_is_judged_against_the_baseline_without_being_stored),
         TEST(every_benchmark_is_judged),
-        TEST(changes_finds_creep_that_no_night_shows),
+        TEST(creep_fails_once_when_it_is_proven),
         TEST(history_gives_every_run_and_marks_the_step),
         TEST(a_report_charts_no_run_that_was_left_out),
     };

@@ -3,6 +3,7 @@
  * that makes many, only some are tried, unless $EVERY_FAULT is set, which takes many times as long. */
 #include "cli/cli.h"
 #include "tests/support/faults.h"
+#include "tests/support/nights.h"
 
 #include <errno.h>
 
@@ -133,6 +134,10 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
         {"top", "1", "--by", "line", "--sort", "total"},
         {"diff", "1", "2"},
         {"check", "2"},
+        {"check", "--benchmark", "counts", "--hide", "g"},
+        {"changes", "--benchmark", "counts"},
+        {"findings"},
+        {"settings"},
         {"history", "a", "--benchmark", "default"},
         {"flame", "1"},
         {"graph", "1", "--format", "dot"},
@@ -144,6 +149,9 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
     import_as(w, "2.folded", "main;a;b;a 500\nmain;c 3\n", "--time", "2026-11-02");
     import_as(w, "3", "events: Ir\nfn=main\n1 5\ncfn=a\ncalls=1 1\n1 7\nfn=a\n1 7\ncfn=a\ncalls=1 1\n1 2\n",
               "--benchmark", "graph");
+    add_counts(w, 1, "f=100 g=50");
+    add_counts(w, 2, "f=200 g=50");
+    succeed(w, "tag", "c1,c2", "--set-benchmark", "counts");
     for (size_t i = 0; i < COUNT_OF(reports); i++)
         sweep_words(w, FAULT_MEMORY, reports[i]);
 }

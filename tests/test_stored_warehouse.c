@@ -87,11 +87,37 @@ static void once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse(void *
 {
     struct world *w = *state;
     const char *layout = "SELECT s.type, s.name, c.name, c.type, c.pk FROM sqlite_schema s LEFT JOIN "
-                         "pragma_table_xinfo(s.name) c"
-                         " ORDER BY s.name, c.cid";
+                         "pragma_table_xinfo(s.name) c ORDER BY s.name, c.cid";
     const char *path = unpack_warehouse(w);
     succeed(w, "runs");
     assert_string_equal(rows_in(w, path, layout), rows_of(w, layout));
+}
+
+static void merging_from_it_leaves_it_as_it_is(void **state)
+{
+    struct world *w = *state;
+    const char *old = copy_file(w, unpack_warehouse(w), "old.db"), *new = path_of(w, "new.db");
+    struct span before = read_file(w, old);
+    succeed(w, "merge", old, "--db", new);
+    assert_true(span_equal(before, read_file(w, old)));
+    assert_string_equal(rows_in(w, old, "PRAGMA user_version"), "1");
+    succeed(w, "runs");
+    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "PRAGMA user_version"), "2");
+    assert_true(strcmp(contents_of(w, new), contents_of(w, path_of(w, "profiles.db"))) == 0);
+}
+
+#define OF_THE_CSV " FROM runs WHERE name = 'stacks.csv'"
+
+static void a_migrated_run_has_the_uid_that_importing_it_gives(void **state)
+{
+    struct world *w = *state;
+    const char *path = unpack_warehouse(w), *new = path_of(w, "new.db");
+    succeed(w, "runs");
+    succeed(w, "import", "fixtures/csv/stacks.csv", "--db", new, "--time",
+            rows_in(w, path, "SELECT taken_at" OF_THE_CSV), "--benchmark",
+            rows_in(w, path, "SELECT benchmark" OF_THE_CSV));
+    assert_string_equal(rows_in(w, new, "SELECT uid FROM runs"), rows_in(w, path, "SELECT uid" OF_THE_CSV));
+    assert_string_equal(rows_in(w, path, "SELECT count(DISTINCT uid) = count(*) FROM runs"), "1");
 }
 
 int main(void)
@@ -101,6 +127,8 @@ int main(void)
         TEST(its_originals_come_back_and_can_be_read_again),
         TEST(todays_imports_share_its_functions_and_nodes),
         TEST(once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse),
+        TEST(merging_from_it_leaves_it_as_it_is),
+        TEST(a_migrated_run_has_the_uid_that_importing_it_gives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,13 +96,14 @@ static void the_import_after_a_killed_first_one_just_works(void **state)
 /* Two steps beyond today's schema, whatever its version. */
 static bool migrate_with(struct world *w, const char *last_step)
 {
-    const char **steps = arena_array(&w->arena, (size_t)schema_history.version + 1, sizeof *steps);
-    steps[schema_history.version - 1] = "ALTER TABLE runs ADD COLUMN steps; UPDATE runs SET steps = 'one'";
-    steps[schema_history.version] = last_step;
+    const char *const **steps = arena_array(&w->arena, (size_t)schema_history.version + 1, sizeof *steps);
+    steps[schema_history.version - 1] =
+        (const char *[]){"ALTER TABLE runs ADD COLUMN steps", "UPDATE runs SET steps = 'one'", NULL};
+    steps[schema_history.version] = (const char *[]){last_step, NULL};
     sqlite3 *db;
     assert_int_equal(sqlite3_open(path_of(w, "profiles.db"), &db), SQLITE_OK);
     bool ok = schema_bring_up_to_date(db, &(struct schema_history){schema_history.version + 2, NULL, steps},
-                                      false, &w->err);
+                                      &w->err);
     sqlite3_close(db);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "cli/measure.h"
+#include "query/series/decisions.h"
 
 static bool accept_runs(struct call *call, struct error *err)
 {

@@ -2,9 +2,9 @@
 
 static bool list_changes(struct call *call, struct table *out, struct error *err)
 {
-    struct history_request request;
-    return call_history_request(call, &request, err) && call_open(call, WAREHOUSE_READ, err) &&
-           report_changes(&call->query, &request, out, err);
+    int64_t limit;
+    return call_limit(call, &limit, err) && call_open_series(call, err) &&
+           report_changes(&call->query, limit, out, err);
 }
 
 const struct command changes_command = {
@@ -15,6 +15,6 @@ const struct command changes_command = {
         "that moved. So is slow creep, with the run where it ended. A run that departs and returns is an "
         "outlier.",
     .examples = "profdb changes\nprofdb changes --benchmark server --min-change 2",
-    .options = {window_options, change_options, metric_options, benchmark_options, filter_options},
+    .options = {benchmark_options, SERIES_OPTIONS},
     .report = list_changes,
 };

@@ -4,13 +4,11 @@ static bool compare(struct call *call, struct table *out, struct error *err)
 {
     struct diff_request request = {.by = call_option(call, "by"),
                                    .sorts_by_total = call_option_is(call, "sort", "total")};
-    struct run_set sides[2];
-    if (!call_limit(call, &request.limit, err) || !call_measure(call, &request.measure, err) ||
-        !call_select(call, call->arguments.items, 2,
-                     call_option_is(call, "by", "path") ? DETAIL_TREE : DETAIL_FUNCTIONS, sides, err))
+    if (!call_limit(call, &request.limit, err) || !call_sides_request(call, &request.sides, err) ||
+        !call_select(call, call->arguments.items, SIDES,
+                     call_option_is(call, "by", "function") || !request.by ? DETAIL_FUNCTIONS : DETAIL_TREE,
+                     request.sides.runs, err))
         return false;
-    request.base = sides[0];
-    request.new = sides[1];
     if (!report_diff(&call->query, &request, out, err))
         return false;
     out->has_regression = call_flag(call, "fail") && value_as_integer(table_fact(out, "regressions")) > 0;

@@ -2,9 +2,11 @@
 
 static bool show_history(struct call *call, struct table *out, struct error *err)
 {
-    struct history_request request;
-    return call_history_request(call, &request, err) && call_open(call, WAREHOUSE_READ, err) &&
-           report_history(&call->query, &request, call->arguments.items[0], out, err);
+    struct series_request request;
+    int64_t limit;
+    return call_limit(call, &limit, err) && call_series_request(call, &request, err) &&
+           call_open(call, WAREHOUSE_READ, err) &&
+           report_history(&call->query, &request, call->arguments.items[0], limit, out, err);
 }
 
 const struct command history_command = {
@@ -16,6 +18,6 @@ const struct command history_command = {
         "for a step, ~ for cost that moved and ! for an outlier, and in the column 'kind'.",
     .examples =
         "profdb history main.parse\nprofdb history __init__@models.py --benchmark server --format csv",
-    .options = {window_options, change_options, metric_options, benchmark_options, filter_options},
+    .options = {benchmark_options, SERIES_OPTIONS},
     .report = show_history,
 };

@@ -20,12 +20,13 @@ static bool merge_from(struct call *call, sqlite3 *other, const char *path, stru
     struct missing_runs missing;
     int64_t added = 0;
     /* The read takes the lock that keeps the other warehouse as it is. */
-    bool ok = sql_run(other, "BEGIN; SELECT max(id) FROM runs", NULL, err) &&
-              call_open(call, WAREHOUSE_CREATE, err) && merge_attach(call->warehouse, other, err) &&
-              merge_find_missing(call->warehouse, &call->query.arena, &missing, err) &&
-              (!missing.count || (require_sound(other, path, missing.json, err) &&
-                                  merge_copy(call->warehouse, missing.json, &added, err))) &&
-              merge_detach(call->warehouse, err);
+    bool ok =
+        sql_run(other, "BEGIN; SELECT max(id) FROM runs", NULL, err) &&
+        call_open(call, WAREHOUSE_CREATE, err) && merge_attach(call->warehouse, other, err) &&
+        merge_find_missing(call->warehouse, &call->query.arena, &missing, err) &&
+        (!missing.count || require_sound(other, path, missing.json, err)) &&
+        (!(missing.count + missing.records) || merge_copy(call->warehouse, missing.json, &added, err)) &&
+        merge_detach(call->warehouse, err);
     if (ok)
         console_say(call->console, "%s: %s added to %s, %s already there", path,
                     figure_plural(added, "run").text, call_warehouse_path(call),
@@ -57,8 +58,8 @@ const struct command merge_command = {
     .summary = "bring in the runs of other warehouses",
     .details =
         "Copies each run that is not here yet, with its tags, its acceptance and its original, and gives it "
-        "a new id. A run is here "
-        "already if its bytes, benchmark, name, time and commit are equal, so a merge can be repeated.\n"
+        "a new id. Settings and decisions come too. A run is here already if its uid is, or if its bytes, "
+        "benchmark, name, time and commit are equal, so a merge can be repeated.\n"
         "Each DB is verified first, is taken whole or not at all, and is never changed.",
     .examples = "profdb merge ci-1.db ci-2.db\nprofdb merge profiles.db --db backup.db",
     .run = merge,

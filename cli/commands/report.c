@@ -64,13 +64,12 @@ static const struct option options[] = {
 const struct command report_command = {
     .name = "report",
     .summary = "write one HTML page on the state of every benchmark",
-    .details =
-        "It opens with what 'check' finds. Then each benchmark has its trend, the history of each function "
-        "that "
-        "changed, its top functions, and a flame graph of its latest run against those before the findings.\n"
-        "The page needs no other file and no network. A regression does not change the exit status.",
+    .details = "It opens with what 'check' finds. Then each benchmark has its trend, the history of each "
+               "function that changed, its top functions, and a flame graph of its latest run against those "
+               "before the findings.\n"
+               "The page needs no other file and no network. A regression does not change the exit status.",
     .examples =
         "profdb report -o report.html\nprofdb report --benchmark parser --metric alloc_space -o memory.html",
-    .options = {options, change_options, window_options, metric_options, filter_options},
+    .options = {options, gate_options, SERIES_OPTIONS},
     .run = write_report,
 };

@@ -14,22 +14,6 @@ struct planner {
     ARRAY(bool) were_found;
 };
 
-static bool read_tags(struct planner *p, struct error *err)
-{
-    struct tag *tags = arena_array(p->arena, p->call->options.count + 1, sizeof *tags);
-    p->spec.tags = tags;
-    for (size_t i = 0; tags && i < p->call->options.count; i++) {
-        const struct given_option *given = &p->call->options.items[i];
-        if (strcmp(given->option->name, "tag") != 0)
-            continue;
-        struct tag *tag = &tags[p->spec.tag_count++];
-        if (!span_split(span_of(given->value), "=", &tag->key, &tag->value) || !tag->key.size)
-            return fail(err, "write --tag KEY=VALUE, such as branch=main", "--tag: '%s' is not a tag",
-                        given->value);
-    }
-    return tags || fail_memory(err);
-}
-
 static enum date_order date_order_of(const struct call *call)
 {
     return call_option_is(call, "date-order", "dmy")   ? DATE_ORDER_DMY
@@ -53,7 +37,6 @@ static bool read_time(struct planner *p, struct error *err)
 static bool read_spec(struct planner *p, struct error *err)
 {
     static const char *const names[] = {"benchmark", "name", "commit"};
-    const char *iterations = call_option(p->call, "iterations");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (call_flag(p->call, names[i]) && !*call_option(p->call, names[i]))
             return fail(err, "give it a value, or leave it out; is a variable unset?", "--%s is empty",
@@ -61,11 +44,7 @@ static bool read_spec(struct planner *p, struct error *err)
     p->spec =
         (struct run_spec){call_flag(p->call, "benchmark") ? call_option(p->call, "benchmark") : "default",
                           call_option(p->call, "name"), .commit = call_option(p->call, "commit")};
-    if (iterations && !(value_parse_number(span_of(iterations), &p->spec.iterations) &&
-                        value_as_real(p->spec.iterations) > 0))
-        return fail(err, "write a number above 0, with no separators", "--iterations: '%s' does not fit",
-                    iterations);
-    return read_time(p, err) && read_tags(p, err);
+    return read_time(p, err) && call_describe_run(p->call, &p->spec, err);
 }
 
 static bool add_origin(struct planner *p, struct origin origin, bool was_found, struct error *err)

@@ -17,10 +17,28 @@ show() {
 }
 
 echo "\$ export PROFDB=$PROFDB"
-show "Keep 24 nights of a Go program's CPU profiles." \
-    "profdb import fixtures/nightly/*.pb.gz --benchmark nightly"
-show "The latest runs." \
-    "profdb runs --limit 5"
+printf '\n# %s\n' "A nightly job imports the night's CPU profile of a Go program, and checks it. Here are 24 nights."
+alarms=
+for night in fixtures/nightly/night-*.pb.gz; do
+    profdb import "$night" --benchmark nightly 2>/dev/null
+    status=0
+    report=$(profdb check) || status=$?
+    case $status in
+    0) ;;
+    1) alarms="$alarms ${night##*/}" && printf '\n$ profdb import %s --benchmark nightly\n$ profdb check\n%s\n' "$night" "$report" ;;
+    *) exit 1 ;;
+    esac
+done
+printf '\n# The job failed on:%s\n' "$alarms"
+if [ "$alarms" != " night-13.pb.gz night-19.pb.gz" ]; then
+    echo "The demo stops: the source changed on nights 13 and 19, and on no other." >&2
+    exit 1
+fi
+
+show "What is there to decide on?" \
+    "profdb findings --status open"
+show "When did that function change?" \
+    "profdb history main.dedupeIDs --limit 14"
 show "Where did the time go last night?" \
     "profdb top latest --limit 8"
 show "Which functions vary most from night to night?" \
@@ -29,9 +47,3 @@ show "Which functions vary most from night to night?" \
               GROUP BY function ORDER BY max(self) - min(self) DESC LIMIT 5' --param metric=cpu"
 show "What changed between nights 8 to 12 and nights 13 to 17?" \
     "profdb diff 8..12 13..17 --limit 5"
-show "A nightly job would have stopped on night 13, with exit status 1..." \
-    "profdb check night-13.pb.gz" 1
-show "...and on night 19." \
-    "profdb check night-19.pb.gz" 1
-show "The whole history at once." \
-    "profdb changes --benchmark nightly"

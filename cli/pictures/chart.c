@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { HEIGHT = 130, SMALL_HEIGHT = 44, MOST_DOTS = 120, COMMIT_LETTERS = 8, HASH_LETTERS = 12 };
+enum { HEIGHT = 130, SMALL_HEIGHT = 44, MOST_DOTS = 120 };
 
 struct plot {
     struct buffer *out;
@@ -128,15 +128,6 @@ static void add_dot(const struct plot *p, size_t row, double radius)
     buffer_add_text(p->out, is_link ? "</a>" : "");
 }
 
-/* A hash is known by its start. */
-static struct span shortened(struct span commit)
-{
-    size_t digits = 0;
-    while (digits < commit.size && is_hex_digit(commit.data[digits]))
-        digits++;
-    return digits == commit.size && digits >= HASH_LETTERS ? span_head(commit, COMMIT_LETTERS) : commit;
-}
-
 static void add_mark(const struct plot *p, size_t row, bool has_label)
 {
     struct span kind = value_as_span(cell(p, row, "kind")), commit = value_as_span(cell(p, row, "commit"));
@@ -155,7 +146,7 @@ static void add_mark(const struct plot *p, size_t row, bool has_label)
                         : "middle",
                (long long)value_as_integer(cell(p, row, "run")));
         if (commit.size)
-            markup(p->out, " \xc2\xb7 %.*s", SPAN_SHOWN(shortened(commit)));
+            markup(p->out, " \xc2\xb7 %.*s", SPAN_SHOWN(commit_shortened(commit)));
         markup(p->out, "</text>");
     }
     add_dot(p, row, 4);

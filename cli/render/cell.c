@@ -109,7 +109,7 @@ bool view_open(struct view *view, struct table *section, struct error *err)
         return false;
     for (size_t i = 0; table_row_count(section) && i < section->columns.count; i++) {
         unsigned flags = section->columns.items[i].flags;
-        if (flags & DATA_ONLY)
+        if (flags & (DATA_ONLY | BELOW))
             continue;
         if (!show_column(view, i) || ((flags & INDENTED) && !view->branches && !find_branches(view)))
             return fail_memory(err);
@@ -130,6 +130,17 @@ const char *view_legend(const struct view *view)
     if (view->has_range)
         return view->has_estimate ? RANGE_LEGEND " " ESTIMATE_LEGEND : RANGE_LEGEND;
     return view->has_estimate ? ESTIMATE_LEGEND : NULL;
+}
+
+void view_add_below(struct buffer *out, const struct view *view, size_t row)
+{
+    for (size_t i = 0; i < view->table->columns.count; i++) {
+        struct span text = value_as_span(cell_at(view, row, (ptrdiff_t)i));
+        if (view->table->columns.items[i].flags & BELOW && text.size) {
+            buffer_add(out, text);
+            buffer_add_char(out, '\n');
+        }
+    }
 }
 
 /* ---- Trees ---- */
@@ -237,6 +248,8 @@ static void add_text(struct buffer *out, enum column_type type, struct span text
         name_demangle(out, text);
     else if (type == COLUMN_PATH)
         cell_add_path(out, text);
+    else if (type == COLUMN_COMMIT)
+        buffer_add(out, commit_shortened(text));
     else if (type == COLUMN_TIME && span_split(text, "T", &day, &time) && span_chop(&time, "Z"))
         buffer_format(out, "%.*s %.*s", SPAN_SHOWN(day), SPAN_SHOWN(time));
     else

@@ -123,6 +123,18 @@ static void add_content(struct writing *w, const struct shown_column *shown, siz
     buffer_add_text(w->out, is_link ? "</a>" : "");
 }
 
+/* In a page they stand in the function's cell, and so stay with their row when that is sorted. */
+static void add_below(struct writing *w, size_t row)
+{
+    w->text.size = 0;
+    view_add_below(&w->text, &w->view, row);
+    for (struct span rest = buffer_span(&w->text), line; span_next(&rest, '\n', &line);) {
+        markup(w->out, "<p class=\"note\">");
+        markup_add_text(w->out, line);
+        markup(w->out, "</p>");
+    }
+}
+
 static void add_cell(struct writing *w, const struct shown_column *shown, size_t row)
 {
     static const char *const tones[] = {"", " quiet", " bad", " good", " notice", ""};
@@ -142,6 +154,8 @@ static void add_cell(struct writing *w, const struct shown_column *shown, size_t
         add_content(w, shown, row);
     if (value_is_number(cell) && has_bar(shown))
         add_bar(w->out, cell_fraction(&w->view, shown, row));
+    if (shown->column->type == COLUMN_FUNCTION)
+        add_below(w, row);
     markup(w->out, "</td>");
 }
 

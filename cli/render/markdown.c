@@ -125,7 +125,7 @@ static void add_paragraphs(struct page *page, const char *text)
     }
 }
 
-static void add_cell(struct page *page, const struct shown_column *shown, size_t row)
+static void add_cell(struct page *page, const struct shown_column *shown, size_t row, bool is_in_table)
 {
     enum column_type type = shown->column->type;
     bool is_name = type == COLUMN_FUNCTION || type == COLUMN_FILE;
@@ -143,7 +143,7 @@ static void add_cell(struct page *page, const struct shown_column *shown, size_t
     if (shown->is_tree)
         view_add_guides(&page->raw, &page->view, row, MOST_GUIDE_LEVELS / 2, NO_BREAK_SPACE);
     width_add_shortened(&page->raw, text, is_name ? NAME_CAP : SIZE_MAX, type == COLUMN_FILE);
-    add_code(&page->text, buffer_span(&page->raw), true);
+    add_code(&page->text, buffer_span(&page->raw), is_in_table);
 }
 
 static bool flush(struct page *page, FILE *out, struct error *err)
@@ -169,12 +169,37 @@ static bool write_rows(struct page *page, FILE *out, struct error *err)
     for (size_t row = 0; ok && !ferror(out) && row < table_row_count(page->view.table); row++) {
         for (size_t i = 0; i < count; i++) {
             buffer_add_text(&page->text, i ? " | " : "| ");
-            add_cell(page, &columns[i], row);
+            add_cell(page, &columns[i], row, true);
         }
         buffer_add_text(&page->text, " |\n");
         ok = flush(page, out, err);
     }
     return ok;
+}
+
+/* A table has no room for them, so each row's stand after it, under the row's function. */
+static void add_below(struct page *page, size_t row)
+{
+    struct buffer lines = {0};
+    view_add_below(&lines, &page->view, row);
+    for (size_t i = 0; lines.size && i < page->view.columns.count; i++) {
+        if (page->view.columns.items[i].column->type != COLUMN_FUNCTION)
+            continue;
+        start_block(page);
+        add_cell(page, &page->view.columns.items[i], row, false);
+        buffer_add_text(&page->text, "\n\n");
+    }
+    for (struct span rest = buffer_span(&lines), line; span_next(&rest, '\n', &line);) {
+        buffer_add_text(&page->text, "- ");
+        line = harmless(page, line, false);
+        if (span_starts(line, " "))
+            add_code(&page->text, span_trim(line), false);
+        else
+            add_prose(&page->text, add_line_start(&page->text, line), false);
+        buffer_add_char(&page->text, '\n');
+    }
+    page->text.failed |= lines.failed;
+    buffer_free(&lines);
 }
 
 static bool write_section(struct page *page, const char *heading, FILE *out, struct error *err)
@@ -190,6 +215,8 @@ static bool write_section(struct page *page, const char *heading, FILE *out, str
         add_paragraphs(page, table->headers.items[i]);
     if (page->view.columns.count && !write_rows(page, out, err))
         return false;
+    for (size_t row = 0; row < table_row_count(table); row++)
+        add_below(page, row);
     if (table->omitted)
         add_paragraphs(page, render_omitted(table).text);
     add_paragraphs(page, view_legend(&page->view));

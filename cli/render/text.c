@@ -237,6 +237,18 @@ static void put_row(struct page *page, size_t row)
     end_line(page);
 }
 
+static void put_below(struct page *page, size_t row)
+{
+    size_t width =
+        page->screen.width > LEAST_WRAPPED_WIDTH + HANGING_INDENT ? page->screen.width - HANGING_INDENT : 0;
+    page->raw.size = 0;
+    view_add_below(&page->raw, &page->view, row);
+    for (struct span rest = buffer_span(&page->raw), line; span_next(&rest, '\n', &line); end_line(page)) {
+        page->blanks = HANGING_INDENT;
+        put_wrapped(page, harmless(page, line, false), HANGING_INDENT, width);
+    }
+}
+
 static bool flush(struct page *page, FILE *out, struct error *err)
 {
     page->text.failed |= page->raw.failed || page->cell.failed || page->guides.failed || page->fitted.failed;
@@ -257,6 +269,7 @@ static bool write_rows(struct page *page, FILE *out, struct error *err)
     bool ok = true;
     for (size_t row = 0; ok && !ferror(out) && row < table_row_count(page->view.table); row++) {
         put_row(page, row);
+        put_below(page, row);
         ok = flush(page, out, err);
     }
     free(page->widths);

@@ -1,6 +1,7 @@
 #include "cli/upkeep/removal.h"
 
 #include "query/reports/reports.h"
+#include "query/series/decisions.h"
 #include "query/table/figures.h"
 
 static bool spare_baselines(struct call *call, struct run_set *runs, int64_t *spared, struct error *err)
@@ -13,6 +14,14 @@ static bool spare_baselines(struct call *call, struct run_set *runs, int64_t *sp
                   PARAMS({"runs", value_text(runs->json)}), runs, err);
     *spared = (int64_t)(before - runs->count);
     return ok;
+}
+
+/* What is pruned did happen, and its findings stay. What is removed by name should never have been there. */
+static bool settle_findings(struct call *call, const struct run_set *runs, enum removal what,
+                            struct error *err)
+{
+    return what == REMOVE_ORIGINALS ||
+           (call->arguments.count ? findings_forget : findings_keep)(&call->query, runs, err);
 }
 
 static void describe(struct table *out, int64_t count, int64_t spared, enum removal what, bool is_dry)
@@ -56,7 +65,8 @@ bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run
               report_runs(&call->query, &runs, NULL, limit, out, err) && table_load(out, err);
     describe(out, (int64_t)runs.count, spared, what, is_dry);
     ok = ok && table_check(out, err) &&
-         (is_dry || (remove_runs(db, runs.json, what, err) && remove_unused(db, err)));
+         (is_dry || (settle_findings(call, &runs, what, err) && remove_runs(db, runs.json, what, err) &&
+                     remove_unused(db, err)));
     if (!warehouse_end(db, ok, err))
         return false;
     if (spared)

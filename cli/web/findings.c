@@ -7,10 +7,10 @@
 #include "cli/render/document.h"
 #include "cli/render/html.h"
 #include "cli/render/markup.h"
-#include "query/pictures/trend.h"
 #include "schema/support/interner.h"
 
 #include <math.h>
+#include <time.h>
 
 enum {
     MOST_FINDINGS = 200,
@@ -23,13 +23,15 @@ enum {
 
 bool overview_open(struct overview *overview, struct error *err)
 {
-    const struct history_request *request = &overview->request;
-    if (!call_history_request(overview->call, &overview->request, err) ||
+    struct query *q = &overview->call->query;
+    if (!call_series_request(overview->call, &overview->request, err) ||
         !call_open(overview->call, WAREHOUSE_READ, err))
         return false;
-    struct check_request check = {request->benchmark,        overview->judged,   .measure = request->measure,
-                                  .window = request->window, .max_slowdown = -1, .limit = MOST_FINDINGS};
-    return report_check(&overview->call->query, &check, &overview->check, err) &&
+    overview->request.judged = overview->judged;
+    overview->request.skips_retired = true;
+    return series_open(q, &overview->request, err) &&
+           report_check(q, &(struct check_request){time(NULL), .limit = MOST_FINDINGS}, &overview->check,
+                        err) &&
            table_check(&overview->check, err);
 }
 
@@ -99,7 +101,7 @@ static void add_movement(struct buffer *out, const struct table *check, const st
                figure_share(fabs(change)).text, change > 0 ? "to" : "off");
     else
         markup(out, " (%s)", figure_change(change).text);
-    if (span_is_among(value_as_span(table_cell(check, row, "finding")), "slower faster"))
+    if (span_is_among(value_as_span(table_cell(check, row, "shown")), "slower faster"))
         markup(out, ", which may be the machine's doing");
 }
 
@@ -108,7 +110,7 @@ static void add_finding(struct overview *o, const struct value *row)
     const struct table *check = &o->check;
     struct value since = table_cell(check, row, "since"), via = table_cell(check, row, "via");
     markup(o->out, "<li>");
-    html_add_badge(o->out, value_as_span(table_cell(check, row, "finding")));
+    html_add_badge(o->out, value_as_span(table_cell(check, row, "shown")));
     markup(o->out, "<span><b>");
     overview_add_function(o, check, row, true);
     markup(o->out, "</b>");
@@ -167,21 +169,21 @@ static bool add_card(struct overview *o, const struct value *status, struct erro
 {
     const struct table *statuses = o->check.next;
     struct table trend = {0};
-    bool ok = report_trend(&o->call->query, table_cell(statuses, status, "benchmark").text,
-                           table_cell(statuses, status, "metric").text, RUNS_OF_MANY, &trend, err);
+    bool ok = report_trend(&o->call->query, table_cell(statuses, status, "series").integer, RUNS_OF_MANY,
+                           &trend, err);
     if (ok && table_row_count(&trend)) {
         const struct value *latest = table_row(&trend, table_row_count(&trend) - 1);
         markup(o->out, "<div class=\"card\"><h3>");
         add_benchmark_link(o, statuses, status);
         html_add_badge(o->out, value_as_span(table_cell(statuses, status, "status")));
         markup(o->out, "</h3><p class=\"note\">%s%s on %.*s</p>",
-               figure_amount(table_cell(&trend, latest, "total"), table_cell(&trend, latest, "unit").text,
+               figure_amount(table_cell(&trend, latest, "self"), table_cell(&trend, latest, "unit").text,
                              table_cell(&trend, latest, "metric").text)
                    .text,
                table_cell(&trend, latest, "iterations").type ? " per iteration" : "",
                (int)strcspn(table_cell(&trend, latest, "taken_at").text, "T"),
                table_cell(&trend, latest, "taken_at").text);
-        chart_add(o->out, &(struct chart){&trend, "total", o->linker, .is_small = has_small_cards(o)});
+        chart_add(o->out, &(struct chart){&trend, "self", o->linker, .is_small = has_small_cards(o)});
         markup(o->out, "</div>\n");
     }
     table_free(&trend);

@@ -6,7 +6,7 @@
 #include "cli/call.h"
 #include "cli/pictures/flame.h"
 #include "cli/render/render.h"
-#include "query/regress/regress.h"
+#include "query/series/reports.h"
 #include "query/table/figures.h"
 
 /* Set any of the first five, and leave the rest zero. */
@@ -16,7 +16,7 @@ struct overview {
     const struct linker *linker;           /* NULL in a file, whose links stay within the page */
     const struct flame_links *flame_links; /* may be NULL */
     struct run_set judged;                 /* none for the latest run of every benchmark */
-    struct history_request request;
+    struct series_request request;
     struct table check; /* Its next section has a row for each benchmark. */
 };
 

@@ -47,7 +47,7 @@ static void add_history_charts(struct visit *visit, const struct table *history)
 static void add_function_history(struct visit *visit)
 {
     struct span name = span_of(address_field(&visit->address, "function")), file = {0}, before;
-    struct history_request request;
+    struct series_request request;
     struct table history = {0};
     struct buffer function = {0}, url = {0};
     struct error failure;
@@ -60,11 +60,11 @@ static void add_function_history(struct visit *visit)
     url_add_field(&url, "function", buffer_span(&function));
     url_add_measure(&url, &visit->address);
     markup(&visit->content, "<h2><a href=\"%s\">History</a></h2>\n", buffer_text(&url));
-    bool ok = call_history_request(&visit->call, &request, &failure);
+    bool ok = call_series_request(&visit->call, &request, &failure);
     request.benchmark = visit->subject.benchmark;
-    request.limit = RUNS_IN_A_CHART;
-    if (ok && !request.measure.filters.count &&
-        (ok = report_history(&visit->call.query, &request, buffer_text(&function), &history, &failure) &&
+    if (ok && !request.filters.count &&
+        (ok = report_history(&visit->call.query, &request, buffer_text(&function), RUNS_IN_A_CHART, &history,
+                             &failure) &&
               table_load(&history, &failure)))
         add_history_charts(visit, &history);
     if (!ok)

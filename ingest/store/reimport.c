@@ -85,14 +85,15 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
 static bool replace(sqlite3 *db, int64_t run, const struct profile *profile, struct arena *arena,
                     struct error *err)
 {
-    enum { BENCHMARK, NAME, TAKEN_AT, COMMIT, ITERATIONS, IS_ACCEPTED, COLUMNS };
+    enum { BENCHMARK, NAME, TAKEN_AT, COMMIT, ITERATIONS, IS_ACCEPTED, UID, COLUMNS };
     struct value old[COLUMNS];
-    if (!sql_row(db,
-                 "SELECT benchmark, name, taken_at, commit_id, iterations, is_accepted FROM runs WHERE id = "
-                 ":run AND checksum = :checksum",
-                 PARAMS({"run", value_integer(run)},
-                        {"checksum", value_blob((struct span){profile->checksum, CHECKSUM_SIZE})}),
-                 arena, old, COLUMNS, err))
+    if (!sql_row(
+            db,
+            "SELECT benchmark, name, taken_at, commit_id, iterations, is_accepted, uid FROM runs WHERE id = "
+            ":run AND checksum = :checksum",
+            PARAMS({"run", value_integer(run)},
+                   {"checksum", value_blob((struct span){profile->checksum, CHECKSUM_SIZE})}),
+            arena, old, COLUMNS, err))
         return false;
     if (old[NAME].type == VALUE_NULL)
         return fail(err, "run 'profdb verify'",
@@ -102,7 +103,8 @@ static bool replace(sqlite3 *db, int64_t run, const struct profile *profile, str
                                   value_as_span(old[TAKEN_AT]).data,
                                   old[COMMIT].type ? value_as_span(old[COMMIT]).data : NULL,
                                   old[ITERATIONS],
-                                  .id = run};
+                                  .id = run,
+                                  .uid = value_as_span(old[UID]).data};
     char runs[32];
     snprintf(runs, sizeof runs, "[%" PRId64 "]", run);
     return remove_runs(db, runs, REMOVE_FIGURES, err) &&

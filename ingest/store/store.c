@@ -2,11 +2,19 @@
 #include "ingest/store/writer.h"
 
 #include "ingest/store/write_behind.h"
+#include "schema/outline.h"
 #include "schema/support/text.h"
 #include "schema/support/timestamp.h"
 #include "schema/warehouse.h"
 
 enum { PIECE_BYTES = 4 << 20 };
+
+#define UID_OF_RUN "uid_of(:checksum, :benchmark, :name, :time, :commit)"
+
+/* A scratch warehouse may be given one file twice. */
+#define FREE_UID                                                                                             \
+    "coalesce((SELECT uid_of(uid, (SELECT max(id) FROM runs)) FROM runs WHERE uid = " UID_OF_RUN             \
+    "), " UID_OF_RUN ")"
 
 /* What the user typed, as text that can be stored. */
 static bool clean(struct writer *w, struct span text, struct value *out)
@@ -19,39 +27,40 @@ static bool clean(struct writer *w, struct span text, struct value *out)
     return copy || fail_memory(w->err);
 }
 
+/* What a run is called, with the defaults filled in. */
 struct run_texts {
-    struct value benchmark, name, commit;
+    struct value benchmark, name, commit, time;
+    char own_time[TIMESTAMP_SIZE];
 };
 
-static bool clean_spec(struct writer *w, const struct run_spec *spec, const char *name, struct run_texts *out)
+static bool clean_spec(struct writer *w, const struct run_spec *spec, struct run_texts *out)
 {
+    const struct profile *p = w->profile;
     *out = (struct run_texts){0};
+    out->time = value_text(spec->taken_at ? spec->taken_at : timestamp_format(p->taken_at, out->own_time));
     return clean(w, span_of(spec->benchmark), &out->benchmark) &&
-           (!name || clean(w, span_of(name), &out->name)) &&
+           clean(w, span_of(spec->name ? spec->name : p->sources.items[0].name), &out->name) &&
            (!spec->commit || clean(w, span_of(spec->commit), &out->commit));
 }
 
 static bool write_run(struct writer *w, const struct run_spec *spec)
 {
     const struct profile *p = w->profile;
-    char time[TIMESTAMP_SIZE];
     struct run_texts texts;
     bool ok =
-        clean_spec(w, spec, spec->name ? spec->name : p->sources.items[0].name, &texts) &&
-        sql_run(w->db,
-                "INSERT INTO runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered,"
-                " iterations, checksum, options) VALUES (:id, :name, :benchmark, :commit, :time, :format,"
-                " :shape, :is_ordered, :iterations, :checksum, :options)",
-                PARAMS({"id", value_nonzero(spec->id)}, {"name", texts.name}, {"benchmark", texts.benchmark},
-                       {"commit", texts.commit},
-                       {"time",
-                        value_text(spec->taken_at ? spec->taken_at : timestamp_format(p->taken_at, time))},
-                       {"format", value_text(p->format)},
-                       {"shape", value_text(p->is_graph ? "graph" : "stacks")},
-                       {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
-                       {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
-                       {"options", value_text(p->options)}),
-                w->err);
+        clean_spec(w, spec, &texts) &&
+        sql_run(
+            w->db,
+            "INSERT INTO runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered,"
+            " iterations, checksum, options, uid) VALUES (:id, :name, :benchmark, :commit, :time, :format,"
+            " :shape, :is_ordered, :iterations, :checksum, :options, coalesce(:uid, " FREE_UID "))",
+            PARAMS({"id", value_nonzero(spec->id)}, {"uid", value_text(spec->uid)}, {"name", texts.name},
+                   {"benchmark", texts.benchmark}, {"commit", texts.commit}, {"time", texts.time},
+                   {"format", value_text(p->format)}, {"shape", value_text(p->is_graph ? "graph" : "stacks")},
+                   {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
+                   {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
+                   {"options", value_text(p->options)}),
+            w->err);
     w->run = value_integer(sqlite3_last_insert_rowid(w->db));
     for (size_t i = 0; ok && i < spec->tag_count; i++) {
         struct value key, value;
@@ -178,7 +187,8 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
               write_functions(&w) &&
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
               write_sources(&w) && (!is_large(p) || write_behind_start(&behind, db, err)) &&
-              (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w);
+              (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w) &&
+              (detail != DETAIL_ALL || outline_runs(db, w.run.integer, w.run.integer, err));
     ok = write_behind_end(&behind, ok, err);
     *run = w.run.integer;
     known_forget(&own);
@@ -195,17 +205,22 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
 static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
                         struct error *err)
 {
-    struct writer w = {.err = err};
+    struct writer w = {.profile = p, .err = err};
     struct run_texts texts;
-    bool ok = clean_spec(&w, spec, spec->name, &texts) &&
-              sql_integer(db,
-                          "SELECT id FROM runs WHERE checksum = :checksum AND +benchmark = :benchmark"
-                          " AND (:name IS NULL OR name = :name) AND (:time IS NULL OR taken_at = :time)"
-                          " AND (:commit IS NULL OR commit_id = :commit)",
-                          PARAMS({"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
-                                 {"benchmark", texts.benchmark}, {"name", texts.name},
-                                 {"time", value_text(spec->taken_at)}, {"commit", texts.commit}),
-                          run, err);
+    bool ok =
+        clean_spec(&w, spec, &texts) &&
+        sql_integer(
+            db,
+            "SELECT id FROM runs WHERE uid = coalesce(:uid, " UID_OF_RUN ") UNION ALL"
+            " SELECT id FROM runs WHERE checksum = :checksum AND +benchmark = :benchmark AND :uid IS NULL"
+            " AND (NOT :has_name OR name = :name) AND (NOT :has_time OR taken_at = :time)"
+            " AND (:commit IS NULL OR commit_id = :commit)",
+            PARAMS({"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
+                   {"uid", value_text(spec->uid)}, {"benchmark", texts.benchmark}, {"name", texts.name},
+                   {"time", texts.time}, {"commit", texts.commit},
+                   {"has_name", value_integer(spec->name != NULL)},
+                   {"has_time", value_integer(spec->taken_at != NULL)}),
+            run, err);
     arena_free(&w.arena);
     return ok;
 }

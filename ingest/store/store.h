@@ -18,7 +18,8 @@ struct run_spec {
     struct value iterations;
     const struct tag *tags;
     size_t tag_count;
-    int64_t id; /* 0 for the next one */
+    int64_t id;      /* 0 for the next one */
+    const char *uid; /* NULL for that of its bytes and the above */
 };
 
 /* How much of a profile is written. Less than all is only for a scratch warehouse. */
@@ -32,9 +33,10 @@ enum detail {
 bool store_profile(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                    enum detail detail, int64_t *run, struct error *err);
 
-/* Adds a run in one transaction, or leaves the warehouse as it was. A run is not added again if its bytes and
- * benchmark are equal, and so are the name, time and commit that the spec gives. `known` carries ids from one
- * call to the next, between which `db` must write nothing else; it may be NULL. */
+/* Adds a run in one transaction, or leaves the warehouse as it was. A run is not added again if its uid is
+ * there, or if its bytes and benchmark are equal, and so are the name, time and commit that the spec gives.
+ * `known` carries ids from one call to the next, between which `db` must write nothing else; it may be
+ * NULL. */
 bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                 struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
 

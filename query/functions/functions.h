@@ -20,7 +20,7 @@ int add_statistics(sqlite3 *db);
 int add_name_functions(sqlite3 *db);
 int add_run_ids(sqlite3 *db);
 
-/* item_id, module_key and is_name_at. */
+/* item_id, module_key, is_name_at and stop_with. */
 int add_matching_functions(sqlite3 *db);
 
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */

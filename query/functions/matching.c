@@ -59,9 +59,22 @@ static void is_name_at(sqlite3_context *context, int count, sqlite3_value **argu
                      path_ends(value_as_span(sql_argument(arguments[2])), span_tail(text, name.size + 1)));
 }
 
+/* stop_with(message, hint): fails the statement. */
+static void stop_with(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct error err;
+    error_set(&err, where_file(NULL), value_as_span(sql_argument(arguments[1])).data, "%s",
+              value_as_span(sql_argument(arguments[0])).data);
+    sql_result_error(context, &err);
+}
+
 int add_matching_functions(sqlite3 *db)
 {
-    static const struct sql_function functions[] = {
-        {"item_id", -1, item_id}, {"module_key", 1, module_key}, {"is_name_at", 3, is_name_at}, {0}};
+    static const struct sql_function functions[] = {{"item_id", -1, item_id},
+                                                    {"module_key", 1, module_key},
+                                                    {"is_name_at", 3, is_name_at},
+                                                    {"stop_with", 2, stop_with},
+                                                    {0}};
     return add_functions(db, functions, NULL);
 }

@@ -35,10 +35,8 @@ static bool keep_side(struct drawn_graph *graph, struct query *q, const struct p
     struct scope scope;
     if (!sides_open(&graph->sides, q, spec, side, "Call graph", false, &scope, err))
         return false;
-    double weight = graph->sides.weight[side];
     const struct param *params = PARAMS({"is_base", value_integer(side == SIDE_BASE)},
-                                        {"is_graph", value_integer(scope.is_graph && !scope.is_rebuilt)},
-                                        {"weight", weight == 1 ? value_integer(1) : value_real(weight)});
+                                        {"is_graph", value_integer(scope.is_graph && !scope.is_rebuilt)});
     return query_run(q, side_sql, params, err) && scope_use_cycles(&scope, err) &&
            query_run(q, cycles_sql, params, err);
 }

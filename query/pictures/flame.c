@@ -3,7 +3,6 @@
 #include "query/pictures/flame.h"
 
 #include "query/table/figures.h"
-#include "schema/support/interner.h"
 
 #include <math.h>
 
@@ -21,7 +20,7 @@ static const char measure_sql[] = {
 };
 
 /* The columns of flame_functions.sql. */
-enum { FUNCTION_ID, NAME, KEY, FILE_NAME, MODULE, FUNCTION_SELF, FUNCTION_TOTAL };
+enum { FUNCTION_ID, NAME, KEY, FILE_NAME, MODULE, FUNCTION_SELF, FUNCTION_TOTAL, LEADER };
 
 enum { COMPARED_CALLERS = 128 };
 
@@ -30,7 +29,6 @@ struct making {
     const struct flame_request *request;
     struct flame *flame;
     struct scope scope;
-    struct interner keys;
     struct map functions; /* from a function's id to its number */
     bool is_cut;
 };
@@ -43,17 +41,18 @@ static const char *keep_text(struct flame *flame, sqlite3_stmt *row, int column)
 static bool add_function(struct making *m, sqlite3_stmt *row, enum picture_side side)
 {
     struct flame *flame = m->flame;
-    size_t number = flame->sides.has_base ? interner_add(&m->keys, value_as_span(sql_column(row, KEY)))
-                                          : flame->functions.count;
-    if (!number || !array_extend(&flame->functions, number + 1) ||
+    uint64_t leader = (uint64_t)sqlite3_column_int64(row, LEADER);
+    size_t number = map_get(&m->functions, leader) ? map_get(&m->functions, leader) : flame->functions.count;
+    if (!array_extend(&flame->functions, number + 1) || !map_put(&m->functions, leader, (uint32_t)number) ||
         !map_put(&m->functions, (uint64_t)sqlite3_column_int64(row, FUNCTION_ID), (uint32_t)number))
         return false;
     struct flame_function *function = &flame->functions.items[number];
     if (!function->name)
         *function = (struct flame_function){keep_text(flame, row, NAME), keep_text(flame, row, KEY),
-                                            keep_text(flame, row, FILE_NAME), keep_text(flame, row, MODULE)};
-    function->cost.self[side] += sqlite3_column_double(row, FUNCTION_SELF) * flame->sides.weight[side];
-    function->cost.total[side] += sqlite3_column_double(row, FUNCTION_TOTAL) * flame->sides.weight[side];
+                                            keep_text(flame, row, FILE_NAME), keep_text(flame, row, MODULE),
+                                            (int64_t)leader};
+    function->cost.self[side] += sqlite3_column_double(row, FUNCTION_SELF);
+    function->cost.total[side] += sqlite3_column_double(row, FUNCTION_TOTAL);
     function->is_wide |=
         fabs(function->cost.self[side]) > fabs(flame->sides.kept[side]) * m->request->least_share;
     return function->name && function->key && function->file && function->module;
@@ -115,10 +114,11 @@ static bool discover(struct making *m, enum picture_side side, struct error *err
     if (!open_side(m, side, err) ||
         !sql_row(m->q->db, "SELECT value FROM scope_stackless", NULL, NULL, &stackless, 1, err))
         return false;
-    flame->costs.items[0].self[side] = value_as_real(stackless) * flame->sides.weight[side];
+    flame->costs.items[0].self[side] = value_as_real(stackless);
     flame->costs.items[0].total[side] = flame->sides.kept[side];
     struct value least = value_real(fabs(value_as_real(m->scope.kept)) * m->request->least_share);
     const struct param *params = PARAMS({"least", least}, {"most", value_integer(FLAME_MOST_FRAMES)},
+                                        {"has_base", value_integer(flame->sides.has_base)},
                                         {"all", value_integer(flame->sides.has_base || flame->is_inverted)});
     if (!flame->is_inverted)
         return query_run(m->q, walk_sql, params, err) && add_functions(m, side, params, err) &&
@@ -132,13 +132,13 @@ static bool list_paths(struct making *m, struct error *err)
 {
     const struct flame *flame = m->flame;
     sqlite3_stmt *insert =
-        sql_prepare(m->q->db, "INSERT INTO flame_paths VALUES (:parent, :key, :frame)", NULL, err);
+        sql_prepare(m->q->db, "INSERT INTO flame_paths VALUES (:parent, :leader, :frame)", NULL, err);
     bool ok = insert != NULL;
     for (uint32_t frame = 1; ok && frame < flame->tree.nodes.count; frame++) {
         const struct call_node *node = &flame->tree.nodes.items[frame];
         ok = sql_bind(insert,
                       PARAMS({"parent", value_integer(node->parent)}, {"frame", value_integer(frame)},
-                             {"key", value_text(flame->functions.items[node->function].key)}),
+                             {"leader", value_integer(flame->functions.items[node->function].id)}),
                       err);
         sql_next(insert, &ok, err);
     }
@@ -152,8 +152,8 @@ static bool measure(struct making *m, enum picture_side side, struct error *err)
     bool ok = true;
     while (sql_next(row, &ok, err)) {
         struct flame_cost *cost = &m->flame->costs.items[sqlite3_column_int64(row, 0)];
-        cost->self[side] = sqlite3_column_double(row, 1) * m->flame->sides.weight[side];
-        cost->total[side] = sqlite3_column_double(row, 2) * m->flame->sides.weight[side];
+        cost->self[side] = sqlite3_column_double(row, 1);
+        cost->total[side] = sqlite3_column_double(row, 2);
     }
     sqlite3_finalize(row);
     return ok;
@@ -176,7 +176,6 @@ bool flame_make(struct query *q, const struct flame_request *request, struct fla
             &out->sides.about,
             "Only the %s widest frames are drawn; --collapse-recursion or --max-depth makes fewer.",
             figure_count(value_integer(FLAME_MOST_FRAMES)).text);
-    interner_free(&m.keys);
     map_free(&m.functions);
     return ok && table_check(&out->sides.about, err);
 }

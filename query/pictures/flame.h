@@ -19,10 +19,11 @@ struct flame_cost {
 
 /* With a base, it is all the functions that have one key. */
 struct flame_function {
-    const char *name, *key;    /* `name` is as imported */
-    const char *file, *module; /* empty if unknown */
-    struct flame_cost cost;    /* in the whole scope */
-    bool is_wide;              /* Its self cost would be wide enough to see. */
+    const char *name, *key; /* `name` is as imported */
+    const char *file, *module;
+    int64_t id; /* in a comparison, that of its leader */ /* empty if unknown */
+    struct flame_cost cost;                               /* in the whole scope */
+    bool is_wide;                                         /* Its self cost would be wide enough to see. */
 };
 
 /* All zeros is empty. */

@@ -1,6 +1,6 @@
 -- Marks the members of the scope's cycles, which are drawn for the new side only.
 UPDATE graph_functions
-SET cycle = c.cycle, cycle_total = c.cycle_total * :weight, cycle_total_kind = c.cycle_total_kind
+SET cycle = c.cycle, cycle_total = c.cycle_total, cycle_total_kind = c.cycle_total_kind
 FROM scope_cycles c WHERE NOT :is_base AND c.function_id = graph_functions.function_id;
 
 -- In a profile that is a graph, a recursive call's cost counts the same work at every turn.

@@ -1,6 +1,5 @@
 #include "query/pictures/sides.h"
 
-#include "query/regress/regress.h"
 #include "query/table/figures.h"
 
 #include <math.h>
@@ -8,15 +7,15 @@
 /* With fewer, as where folded stacks have round numbers, sampling error would explain every change away. */
 #define FEWEST_HITS 500.0
 
-static void describe_base(struct sides *sides, const struct scope *base, bool is_estimate, bool has_means)
+static void describe_base(struct sides *sides, const struct scope *base, bool is_estimate)
 {
     struct table *about = &sides->about;
-    table_add_header(about, "Against %s: %s%s.%s%s", base->runs.label,
+    const struct run_set *runs = sides->weighed.request.runs;
+    table_add_header(about, "Against %s: %s.%s%s", base->runs.label,
                      figure_amount(base->whole, base->unit, base->metric).text,
-                     base->runs.count > 1 ? " in all" : "",
-                     sides->is_per_iteration ? " Costs are per iteration."
-                     : has_means             ? " Costs are means over each side's runs."
-                                             : "",
+                     sides->weighed.is_per_iteration          ? " Costs are per iteration."
+                     : runs[BASE].count + runs[NEW].count > 2 ? " Costs are means over each side's runs."
+                                                              : "",
                      is_estimate ? " The base's costs are an estimate." : "");
     if (fabs(sides->scale - 1) >= 0.02)
         table_add_header(about, "Colours leave out the %s that the functions have in common.",
@@ -26,54 +25,42 @@ static void describe_base(struct sides *sides, const struct scope *base, bool is
 static bool compare(struct sides *sides, struct query *q, const struct picture_spec *spec, struct error *err)
 {
     const struct scope_spec *shown = &spec->shown;
-    struct diff_request request = {spec->base,
-                                   shown->runs,
-                                   {shown->metric, shown->unit, shown->filters, DEFAULT_MIN_CHANGE},
-                                   .limit = 1};
-    struct table diff = {0};
+    struct sides_request request = {{spec->base, shown->runs},
+                                    shown->metric,
+                                    shown->unit,
+                                    shown->filters,
+                                    DEFAULT_MIN_CHANGE_PERCENT / 100};
     sides->has_base = spec->base.count > 0;
-    bool ok = !sides->has_base || report_diff(q, &request, &diff, err);
-    double scale = value_as_real(table_fact(&diff, "scale"));
-    sides->scale = scale > 0 ? scale : 1;
-    sides->is_per_iteration = value_as_integer(table_fact(&diff, "per_iteration"));
-    table_free(&diff);
-    return ok;
-}
-
-static bool weigh(struct sides *sides, const struct scope *scope, enum picture_side side, struct error *err)
-{
-    struct value parts = value_integer(sides->has_base ? (int64_t)scope->runs.count : 1);
-    if (sides->is_per_iteration &&
-        !sql_row(scope->q->db, "SELECT total(iterations) FROM scope_runs JOIN runs ON id = run_id", NULL,
-                 NULL, &parts, 1, err))
+    sides->scale = 1;
+    if (!sides->has_base)
+        return true;
+    if (!sides_weigh(q, &request, &sides->weighed, err) ||
+        !sides_compare(&sides->weighed, COMPARE_NOTHING, ALL_ROWS, err))
         return false;
-    double weight = sides->weight[side] = 1 / value_as_real(parts);
-    sides->whole[side] = value_as_real(scope->total) * weight;
-    sides->kept[side] = value_as_real(scope->kept) * weight;
-    if (scope->hits > 0)
-        sides->hit = fmax(sides->hit, value_as_real(scope->whole) / fmax(scope->hits, FEWEST_HITS) * weight);
+    sides->scale = sides->weighed.scale;
     return true;
 }
 
 bool sides_open(struct sides *sides, struct query *q, const struct picture_spec *spec, enum picture_side side,
                 const char *title, bool shows_paths, struct scope *out, struct error *err)
 {
-    struct scope_spec chosen = spec->shown;
-    if (side == SIDE_BASE)
-        chosen = (struct scope_spec){spec->base, sides->metric, sides->about.unit, chosen.filters};
-    if ((!sides->metric && !compare(sides, q, spec, err)) || !scope_open(out, q, &chosen, err) ||
+    if ((!sides->metric && !compare(sides, q, spec, err)) ||
+        !(sides->has_base ? sides_open_mean(&sides->weighed, side == SIDE_NEW ? NEW : BASE, out, err)
+                          : scope_open(out, q, &spec->shown, err)) ||
         (shows_paths && !scope_use_tree(out, err)))
         return false;
-    if (sides->weight[side] != 0)
+    if (sides->is_open[side])
         return true;
+    sides->is_open[side] = true;
     sides->metric = out->metric;
-    if (!weigh(sides, out, side, err))
-        return false;
+    sides->whole[side] = value_as_real(out->total);
+    sides->kept[side] = value_as_real(out->kept);
+    sides->hit =
+        fmax(sides->hit, fmin(sides->weighed.quantum, fabs(value_as_real(out->whole)) / FEWEST_HITS));
     if (side == SIDE_NEW)
         scope_describe(out, title, shows_paths, &sides->about);
     else
-        describe_base(sides, out, shows_paths ? out->is_graph : !scope_is_exact(out),
-                      spec->base.count + spec->shown.runs.count > 2);
+        describe_base(sides, out, shows_paths ? out->is_graph : !scope_is_exact(out));
     return table_check(&sides->about, err);
 }
 

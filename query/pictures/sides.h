@@ -2,7 +2,7 @@
 #ifndef QUERY_PICTURES_SIDES_H
 #define QUERY_PICTURES_SIDES_H
 
-#include "query/scope/scope.h"
+#include "query/series/sides.h"
 
 enum picture_side { SIDE_NEW, SIDE_BASE, PICTURE_SIDES };
 
@@ -11,17 +11,17 @@ struct picture_spec {
     struct run_set base; /* empty for none; it gets the same metric, unit and filters */
 };
 
-/* With a base, each side's costs are means over its runs, or over their iterations if every run has those. */
+/* With a base, each side's costs are the means that `diff` compares. */
 struct sides {
     bool has_base;
     struct table about; /* the title, headers, unit and facts; no rows */
     const char *metric;
-    double weight[PICTURE_SIDES]; /* what a scope's costs are multiplied by */
-    double whole[PICTURE_SIDES];  /* what shares are of */
-    double kept[PICTURE_SIDES];   /* the cost that the filters leave */
+    struct weighed_sides weighed; /* only with a base */
+    bool is_open[PICTURE_SIDES];
+    double whole[PICTURE_SIDES]; /* what shares are of */
+    double kept[PICTURE_SIDES];  /* the cost that the filters leave */
     double scale; /* the factor between the sides that `diff` puts down to the machine's speed */
-    bool is_per_iteration;
-    double hit; /* the cost of one sample on the coarser side; 0 if the metric is not sampled */
+    double hit;   /* what one sample adds on the coarser side; 0 for exact counts, and with no base */
 };
 
 /* Opens a side's scope. The new side comes first, and either may be opened again. */

@@ -11,7 +11,7 @@ bool report_runs(struct query *q, const struct run_set *runs, const char *benchm
         {"id", COLUMN_RUN},
         {"name", COLUMN_TEXT},
         {"benchmark", COLUMN_TEXT},
-        {"commit", COLUMN_TEXT, UNLESS_EMPTY},
+        {"commit", COLUMN_COMMIT, UNLESS_EMPTY},
         {"taken_at", COLUMN_TIME, 0, "taken at"},
         {"format", COLUMN_TEXT},
         {"metric", COLUMN_TEXT},
@@ -20,6 +20,7 @@ bool report_runs(struct query *q, const struct run_set *runs, const char *benchm
         {"iterations", COLUMN_COUNT, UNLESS_EMPTY},
         {"tags", COLUMN_TEXT, UNLESS_EMPTY},
         {"baseline", COLUMN_TEXT, UNLESS_EMPTY},
+        {"uid", COLUMN_TEXT, DATA_ONLY},
         {0},
     };
     const struct param *params =

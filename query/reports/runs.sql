@@ -1,6 +1,6 @@
 -- The last :limit of the runs in :runs, or else of :benchmark, or else of all; oldest first.
 SELECT r.id, r.name, r.benchmark, r.commit_id AS "commit", r.taken_at, r.format, m.name AS metric, m.unit, rm.total,
-       r.iterations,
+       r.iterations, r.uid,
        (SELECT group_concat(key || '=' || value, ' ') FROM run_tags WHERE run_id = r.id) AS tags,
        iif(r.is_accepted, 'accepted', NULL) AS baseline
 FROM (SELECT * FROM runs

@@ -5,16 +5,19 @@ DROP VIEW scope_edges;
 DROP VIEW scope_samples;
 DROP TABLE IF EXISTS temp.scope_kind;
 
-CREATE TEMP TABLE scope_kind AS SELECT iif(min(has_totals), iif(:is_estimate, 2, 0), 3) AS kind FROM scope_runs;
+CREATE TEMP TABLE scope_kind AS SELECT iif(min(has_totals), iif(:is_estimate, 2, 0), 3) AS kind, iif(min(share) = max(share), share, avg(share)) AS share
+FROM scope_runs;
 
 CREATE TEMP VIEW scope_tree AS SELECT * FROM rebuilt_tree;
 
 CREATE TEMP VIEW scope_sums AS
-SELECT function_id, self, iif(kind < 3, total, NULL) AS total, iif(kind < 3, total, NULL) AS total_min, kind, calls
+SELECT function_id, self, iif(kind < 3, total, NULL) AS total, iif(kind < 3, total, NULL) AS total_min, kind,
+       calls * share AS calls
 FROM rebuilt_functions CROSS JOIN scope_kind;
 
 CREATE TEMP VIEW scope_edges AS
-SELECT caller.function_id AS caller_id, callee.function_id AS callee_id, 0 AS line, 0 AS file_id, callee.calls,
+SELECT caller.function_id AS caller_id, callee.function_id AS callee_id, 0 AS line, 0 AS file_id,
+       callee.calls * (SELECT share FROM scope_kind) AS calls,
        iif((SELECT kind FROM scope_kind) < 3, iif(callee.first_edge, callee.total, 0), NULL) AS cost
 FROM rebuilt_tree callee CROSS JOIN rebuilt_tree caller ON caller.id = callee.parent_id;
 

@@ -102,7 +102,7 @@ static bool choose(struct scope *scope, sqlite3_stmt *row, struct error *err)
                         scope->metric, text_at(row, UNIT), scope->unit);
         ok = query_run(scope->q,
                        "INSERT INTO scope_runs\nSELECT run_id, stored_id, factor * :factor, total * :factor, "
-                       "has_totals, :is_latest\n"
+                       "has_totals, :is_latest, 1\n"
                        "FROM run_metrics WHERE (run_id, metric_id) = (:run, :metric)",
                        PARAMS({"run", sql_column(row, RUN)}, {"metric", sql_column(row, METRIC_ID)},
                               {"factor", factor}, {"is_latest", value_integer(is_latest)}),
@@ -122,6 +122,16 @@ static bool choose_metric(struct scope *scope, const char *text, struct error *e
                 "--metric: this command takes one metric, and '%s' is %zu", text, metrics.count);
 }
 
+static bool weigh(struct query *q, const char *shares, struct error *err)
+{
+    const char *sql = arena_format(
+        &q->arena,
+        "UPDATE scope_runs SET factor = factor * s.share, total = total * s.share, share = s.share\n"
+        "FROM (%s) s WHERE s.run_id = scope_runs.run_id",
+        shares);
+    return (sql || fail_memory(err)) && query_run(q, sql, NULL, err);
+}
+
 bool scope_open(struct scope *scope, struct query *q, const struct scope_spec *spec, struct error *err)
 {
     *scope = (struct scope){.q = q, .runs = spec->runs, .has_totals = true, .is_ordered = true};
@@ -136,7 +146,8 @@ bool scope_open(struct scope *scope, struct query *q, const struct scope_spec *s
         scope->unit = unit;
     ok = ok && choose(scope, row, err);
     sqlite3_finalize(row);
-    ok = ok && query_run(q, spec->runs.count == 1 ? sums_of_one_sql : sums_of_several_sql, NULL, err) &&
+    ok = ok && (!spec->shares || weigh(q, spec->shares, err)) &&
+         query_run(q, spec->runs.count == 1 ? sums_of_one_sql : sums_of_several_sql, NULL, err) &&
          sql_row(q->db, "SELECT sum(total) FROM scope_runs", NULL, NULL, &scope->whole, 1, err);
     scope->kept = scope->total = scope->whole;
     return ok && filters_apply(scope, &spec->filters, err);

@@ -27,6 +27,7 @@ struct scope_spec {
     const char *unit;   /* NULL for the finest among the runs */
     struct filters filters;
     bool may_keep_unit; /* A metric that does not convert to `unit` keeps its own, and is no error. */
+    const char *shares; /* NULL, or a query for `run_id, share`: what each run's costs are multiplied by */
 };
 
 /* Its texts live in the query's arena. */

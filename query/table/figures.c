@@ -110,3 +110,12 @@ struct figure figure_plural(int64_t count, const char *noun)
 {
     return figure("%s %s%s", figure_count(value_integer(count)).text, noun, count == 1 ? "" : "s");
 }
+
+struct span commit_shortened(struct span commit)
+{
+    enum { SHOWN = 8, LEAST_HASH = 12 };
+    size_t digits = 0;
+    while (digits < commit.size && is_hex_digit(commit.data[digits]))
+        digits++;
+    return digits == commit.size && digits >= LEAST_HASH ? span_head(commit, SHOWN) : commit;
+}

@@ -28,6 +28,9 @@ struct figure figure_change(double change);
 /* 0 if the total is. */
 double share_of(struct value part, struct value total);
 
+/* A hash by its first eight digits; any other commit as it is. */
+struct span commit_shortened(struct span commit);
+
 /* "1 run", "2 runs". */
 struct figure figure_plural(int64_t count, const char *noun);
 

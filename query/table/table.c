@@ -184,7 +184,8 @@ bool table_take(struct table *table, sqlite3_stmt *statement, struct error *err)
 }
 
 /* The statement may have further columns, so the script picks the table's. */
-static void note_query(const struct table *table, const struct param *params, struct buffer *script)
+static void note_query(const struct table *table, const struct param *params, int64_t limit,
+                       struct buffer *script)
 {
     const char *separator = "SELECT ";
     for (size_t i = 0; i < table->columns.count; i++) {
@@ -196,22 +197,28 @@ static void note_query(const struct table *table, const struct param *params, st
     }
     buffer_add_text(script, " FROM (\n");
     script_add_text(script, table->pending, params);
-    buffer_add_text(script, "\n);\n\n");
+    buffer_format(script, limit == ALL_ROWS ? "\n);\n\n" : "\n) LIMIT %lld;\n\n", (long long)limit);
+}
+
+static bool start(struct table *table, struct query *q, const char *sql, const struct param *params,
+                  int64_t limit, struct error *err)
+{
+    bool ok = table_take(table, sql_prepare(q->db, sql, params, err), err);
+    if (ok && q->script)
+        note_query(table, params, limit, q->script);
+    return ok;
 }
 
 bool table_stream(struct table *table, struct query *q, const char *sql, const struct param *params,
                   struct error *err)
 {
-    bool ok = table_take(table, sql_prepare(q->db, sql, params, err), err);
-    if (ok && q->script)
-        note_query(table, params, q->script);
-    return ok;
+    return start(table, q, sql, params, ALL_ROWS, err);
 }
 
 bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
                 int64_t limit, struct error *err)
 {
-    return table_stream(table, q, sql, params, err) && load(table, limit, err);
+    return start(table, q, sql, params, limit, err) && load(table, limit, err);
 }
 
 const struct value *table_next(struct table *table, size_t *at, bool *ok, struct error *err)

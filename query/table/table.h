@@ -21,15 +21,18 @@ enum column_type {
     COLUMN_TIME,    /* ISO 8601 */
     COLUMN_VERDICT, /* a verdict, or a kind of change */
     COLUMN_BAR,     /* a fraction, drawn as a bar; for people only */
+    COLUMN_COMMIT,  /* people see only the start of a hash */
     COLUMN_ANY,     /* whatever a user's query gives */
 };
 
 enum column_flag {
     DATA_ONLY = 1,    /* Not in text, Markdown or HTML. */
     PEOPLE_ONLY = 2,  /* Not in CSV, TSV or JSON. */
+    UNSEEN = 3,       /* Both: it is for the code that reads the table. */
     WITH_SHARE = 4,   /* People also see the cost as a percentage of the total. */
     UNLESS_EMPTY = 8, /* People do not see the column if every cell is NULL. */
     INDENTED = 16,    /* People see it as a tree, by the row's `level` cell. The rows are depth first. */
+    BELOW = 32,       /* People see its lines of text below the row. */
 };
 
 /* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an

@@ -244,3 +244,32 @@ const char *timestamp_format(int64_t seconds, char text[static TIMESTAMP_SIZE])
     strftime(text + 4, TIMESTAMP_SIZE - 4, "-%m-%dT%H:%M:%SZ", &tm);
     return text;
 }
+
+bool age_parse(struct span text, int64_t *seconds)
+{
+    enum { DAY = 24 * 60 * 60 };
+    static const struct {
+        const char *letters, *word;
+        double seconds;
+    } units[] = {{"s", "second", 1},      {"m", "minute", 60},    {"h", "hour", 3600},
+                 {"d", "day", DAY},       {"w", "week", 7 * DAY}, {"mo", "month", 30 * DAY},
+                 {"y", "year", 365 * DAY}};
+    size_t digits = 0;
+    text = span_trim(text);
+    while (digits < text.size && (is_digit(text.data[digits]) || text.data[digits] == '.'))
+        digits++;
+    struct span unit = span_trim(span_tail(text, digits));
+    double count;
+    if (unit.size > 2 && !span_chop(&unit, "s"))
+        span_chop(&unit, "S");
+    for (size_t i = 0; span_real(span_head(text, digits), &count) && i < sizeof units / sizeof *units; i++) {
+        /* To some people 6M is months, and to prune as minutes would remove everything. */
+        if (!span_is(unit, "M") &&
+            (span_is_caseless(unit, units[i].letters) || span_is_caseless(unit, units[i].word))) {
+            *seconds = count * units[i].seconds < 1e15 ? (int64_t)(count * units[i].seconds)
+                                                       : INT64_C(1000000000000000);
+            return true;
+        }
+    }
+    return false;
+}

@@ -17,6 +17,10 @@ struct timestamp {
 /* A time without a zone is UTC. The error quotes the text; the caller adds the place. */
 bool timestamp_parse(struct span text, enum date_order order, struct timestamp *out, struct error *err);
 
+/* A number and a unit of time, from seconds to years: 90m, 36h, 2 days, 6mo. False if the text is none. */
+bool age_parse(struct span text, int64_t *seconds);
+#define AGE_EXAMPLES "36h, 2d, 3w, 6mo or 1y"
+
 enum { TIMESTAMP_SIZE = 21 };
 
 /* Returns `text`. Years are kept within 0 to 9999, so that the texts sort as the times do. */

@@ -1,5 +1,6 @@
 #include "schema/upkeep/merge.h"
 
+#include "schema/outline.h"
 #include "schema/warehouse.h"
 
 static const char missing_sql[] = {
@@ -10,6 +11,9 @@ static const char shared_sql[] = {
 };
 static const char runs_sql[] = {
 #include "schema/upkeep/merge_runs.sql.inc"
+};
+static const char records_sql[] = {
+#include "schema/upkeep/merge_records.sql.inc"
 };
 
 bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err)
@@ -44,7 +48,13 @@ static bool find_among(sqlite3 *db, const char *runs, struct arena *arena, struc
 
 bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err)
 {
-    return find_among(db, NULL, arena, out, err);
+    return find_among(db, NULL, arena, out, err) &&
+           sql_integer(db,
+                       "SELECT (SELECT count(*) FROM (SELECT uid FROM other.edit_log EXCEPT SELECT uid FROM "
+                       "main.edit_log))\n"
+                       "  + (SELECT count(*) FROM (SELECT * FROM other.kept_findings EXCEPT SELECT * FROM "
+                       "main.kept_findings))",
+                       NULL, &out->records, err);
 }
 
 bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err)
@@ -52,8 +62,9 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
     struct arena arena = {0};
     struct missing_runs missing = {0};
     bool ok = warehouse_begin(db, err) && find_among(db, runs, &arena, &missing, err) &&
-              sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
-              sql_run(db, runs_sql, NULL, err);
+              (!missing.count || (sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
+                                  sql_run(db, runs_sql, NULL, err) && outline_runs(db, 0, INT64_MAX, err))) &&
+              sql_run(db, records_sql, NULL, err);
     *added = missing.count;
     arena_free(&arena);
     return warehouse_end(db, ok, err);

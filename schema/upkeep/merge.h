@@ -9,10 +9,12 @@
 bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err);
 bool merge_detach(sqlite3 *db, struct error *err);
 
-/* The runs that are only in the other warehouse. Runs match by bytes, benchmark, name, time and commit. */
+/* The runs that are only in the other warehouse. Runs match by uid, or by bytes, benchmark, name, time and
+ * commit. */
 struct missing_runs {
     const char *json; /* their ids there */
     int64_t count, others;
+    int64_t records; /* how many settings, decisions and kept findings are only there */
 };
 
 bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err);

@@ -1,7 +1,7 @@
 -- The second half of a merge: the runs' own rows, with the ids that merge_shared.sql has found. An id that it
 -- has not found is NULL, which the tables refuse.
-INSERT INTO main.runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options)
-SELECT r.ours, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options
+INSERT INTO main.runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options, uid)
+SELECT r.ours, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options, uid
 FROM run_ids r CROSS JOIN other.runs o ON o.id = r.theirs;
 
 INSERT INTO main.run_tags SELECT r.ours, key, value FROM run_ids r CROSS JOIN other.run_tags ON run_id = r.theirs;

@@ -3,6 +3,7 @@ DELETE FROM sources WHERE run_id IN (SELECT value FROM json_each(:originals));
 DELETE FROM run_tags WHERE run_id IN (SELECT value FROM json_each(:tags));
 DELETE FROM cnode_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM cnodes WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM run_outlines WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM calls WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM function_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM chain_costs WHERE run_id IN (SELECT value FROM json_each(:figures));

@@ -4,6 +4,12 @@ FROM run_metrics, (SELECT coalesce(sum(value), 0) AS sampled, max(typeof(value) 
                    FROM samples WHERE (run_id, metric_id) = (:run, :metric))
 WHERE (run_id, stored_id) = (:run, :metric) AND (has_text OR abs(total - sampled * factor) > :slack);
 
+SELECT :run, 'costs', format('%s: the run''s outline is not that of its functions', :name), count(*)
+FROM run_metrics r LEFT JOIN run_outlines o USING (run_id)
+WHERE (run_id, stored_id) = (:run, :metric) AND is_default AND (o.metric_id, costs) IS NOT (
+  :metric, (SELECT outline_of(function_id, self, total, calls, r.total * 1.0 / r.factor, kind = 'counted') FROM function_costs
+            WHERE (run_id, metric_id) = (:run, :metric)));
+
 -- The tour goes depth first, and enters and leaves each node. A node's total is the cost of the samples that are
 -- passed in between. Unlike a walk up from each sample, this costs the same at any depth.
 WITH RECURSIVE

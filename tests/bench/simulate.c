@@ -6,17 +6,31 @@
 
 #include <stdio.h>
 
-enum { NIGHTS = 2000, TRIALS = 300 };
+enum { NIGHTS = 4000, TRIALS = 300 };
+
+static const struct setting {
+    double samples, wobble;
+    enum noise_kind noise;
+} settings[] = {{5000, 0.05},
+                {5000, 0.1},
+                {200000, 0.05},
+                {200000, 0.2},
+                {5000, 0.1, NOISE_HEAVY_TAILS},
+                {5000, 0.1, NOISE_GROUP}};
 
 static void print_rows(const char *shape, const double *shares, size_t functions, uint64_t seed)
 {
-    static const double settings[][2] = {{5000, 0.05}, {5000, 0.1}, {200000, 0.05}, {200000, 0.2}};
+    static const char *const noise_names[] = {"", ", heavy tails", ", a group"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        struct scenario scenario = {shares, functions, settings[i][0], settings[i][1], 0.15};
-        printf("| %s | %zu | %.0f | %.0f%% | %.2f%% | %.1f%% | %.1f%% |\n", shape, functions,
-               scenario.samples, 100 * scenario.wobble, 100 * false_alarm_rate(&scenario, NIGHTS, seed + i),
-               100 * detection_rate(&scenario, 0.02, 1, TRIALS, seed + i),
-               100 * detection_rate(&scenario, 0.01, 4, TRIALS, seed + i));
+        struct scenario s = {shares, functions,        settings[i].samples, settings[i].wobble,
+                             0.15,   settings[i].noise};
+        struct detection large = detection_rate(&s, 0.02, 1, TRIALS, seed + i);
+        struct detection small = detection_rate(&s, 0.01, 4, TRIALS, seed + i);
+        double dated =
+            (large.found * large.dated_right + small.found * small.dated_right) / (large.found + small.found);
+        printf("| %s | %zu | %.0f | %.0f%%%s | %.2f%% | %.1f%% | %.1f%% | %.1f%% |\n", shape, functions,
+               s.samples, 100 * s.wobble, noise_names[s.noise], 100 * false_alarm_rate(&s, NIGHTS, seed + i),
+               100 * large.found, 100 * small.found, 100 * dated);
         fflush(stdout);
     }
 }
@@ -35,8 +49,8 @@ int main(int count, char **words)
     for (size_t i = 0; i < real.count; i++)
         real.items[i] /= sum;
     puts("| shape | functions | samples | noise between nights | nights with a false alarm | 2% steps found "
-         "| 1% steps found |\n"
-         "|---|---:|---:|---:|---:|---:|---:|");
+         "| 1% steps found | of those, dated exactly and alarmed once |\n"
+         "|---|---:|---:|---:|---:|---:|---:|---:|");
     if (real.count)
         print_rows("real", real.items, real.count, seed);
     free(real.items);

@@ -1,15 +1,19 @@
 #include "tests/bench/simulation.h"
 
-#include "query/regress/regress.h"
-#include "query/regress/statistics/replay.h"
+#include "ingest/read.h"
+#include "ingest/store/store.h"
+#include "query/series/reports.h"
+#include "schema/support/timestamp.h"
+#include "schema/warehouse.h"
 
 #include <math.h>
+#include <stdio.h>
 
-enum { JUDGED_IN_A_SERIES = 50 };
+enum { JUDGED_IN_A_SERIES = 40, NIGHTS_AFTERWARDS = 10, PARTS = 7, GROUP_EVERY = 10 };
 
 /* The function that regresses, which stands before the scenario's own. */
 #define CULPRIT_SHARE 0.01
-enum { CULPRIT = FIRST_FUNCTION };
+#define GROUP_WOBBLE 0.3
 
 static void *must(void *memory)
 {
@@ -55,68 +59,135 @@ double *zipf_shares(size_t functions, double exponent)
     return shares;
 }
 
-/* Replays `count` nights, on which the culprit has gained `step` after the first window. */
-static void play(const struct scenario *s, size_t count, double step, uint64_t *state, struct replay *out)
+/* One series, night by night. */
+struct play {
+    const struct scenario *s;
+    uint64_t *state;
+    double *wobbles;
+    size_t nights;
+    struct query q;
+    struct error err;
+};
+
+static void need(const struct play *p, bool ok)
 {
-    size_t width = CULPRIT + 1 + s->functions;
-    struct observation *nights = must(calloc(count, sizeof *nights));
-    double *costs = must(calloc(count * width, sizeof *costs)),
-           *wobbles = must(calloc(width, sizeof *wobbles));
-    for (size_t i = CULPRIT; i < width; i++)
-        wobbles[i] = s->wobble * exp2(2 * uniform(state) - 1);
-    for (size_t night = 0; night < count; night++) {
-        double *row = costs + night * width, samples = s->samples * exp(s->machine * normal(state));
-        for (size_t i = CULPRIT; i < width; i++) {
-            double share = i == CULPRIT ? CULPRIT_SHARE + (night >= DEFAULT_WINDOW ? step : 0)
-                                        : s->shares[i - CULPRIT - 1] * (1 - CULPRIT_SHARE);
-            row[WHOLE_RUN] += row[i] = poisson(state, samples * share * exp(wobbles[i] * normal(state)));
-        }
-        nights[night] = (struct observation){row, 1};
-    }
-    struct rules rules = {.is_scaled = true, .min_change = DEFAULT_MIN_CHANGE};
-    if (!replay_series(&(struct series){nights, count, width, DEFAULT_WINDOW, rules, -1}, out))
+    if (!ok) {
+        fprintf(stderr, "%s\n", p->err.message);
         abort();
-    free(nights);
-    free(costs);
-    free(wobbles);
+    }
 }
 
-static bool is_alarm(const struct step *step)
+static struct play start_play(const struct scenario *s, uint64_t *state)
 {
-    return step->column >= FIRST_FUNCTION && step->direction > 0 && step->night >= DEFAULT_WINDOW;
+    struct play p = {s, state, must(calloc(s->functions + 1, sizeof *p.wobbles))};
+    for (size_t i = 0; i <= s->functions; i++)
+        p.wobbles[i] = s->wobble * exp2(2 * uniform(state) - 1);
+    need(&p, (p.q.db = warehouse_open_scratch(&p.err)) && query_add_functions(p.q.db, &p.err));
+    return p;
+}
+
+static void end_play(struct play *p)
+{
+    sqlite3_close(p->q.db);
+    arena_free(&p->q.arena);
+    free(p->wobbles);
+}
+
+static double deviate(const struct play *p)
+{
+    double z = normal(p->state);
+    /* A chi-square with four degrees of freedom is twice the sum of two exponentials. */
+    return p->s->noise == NOISE_HEAVY_TAILS ? z / sqrt(-log(uniform(p->state) * uniform(p->state))) : z;
+}
+
+static void write_night(const struct play *p, double step, struct buffer *out)
+{
+    const struct scenario *s = p->s;
+    double samples = s->samples * exp(s->machine * normal(p->state)),
+           group = exp(GROUP_WOBBLE * normal(p->state));
+    group = s->noise == NOISE_GROUP && uniform(p->state) < 1.0 / GROUP_EVERY ? group : 1;
+    for (size_t i = 0; i <= s->functions; i++) {
+        bool is_in_group = i % GROUP_EVERY == GROUP_EVERY / 2;
+        double share =
+            i ? s->shares[i - 1] * (1 - CULPRIT_SHARE) * (is_in_group ? group : 1) : CULPRIT_SHARE + step;
+        double count = poisson(p->state, samples * share * exp(p->wobbles[i] * deviate(p)));
+        if (count > 0)
+            buffer_format(out, "main;part%zu;piece%zu;f%zu %.0f\n", is_in_group ? PARTS : i % PARTS,
+                          is_in_group ? PARTS * PARTS : i % (PARTS * PARTS), i, count);
+    }
+}
+
+static void add_night(struct play *p, double step)
+{
+    struct buffer text = {0};
+    char time[TIMESTAMP_SIZE];
+    struct profile *profile;
+    write_night(p, step, &text);
+    struct origin origin = {"night", -1, buffer_span(&text)};
+    struct run_spec spec = {"made-up", .taken_at = timestamp_format(86400 * (int64_t)++p->nights, time)};
+    need(p, profile_read(&(struct read_request){&(struct read_options){0}, &origin, 1}, &profile, &p->err) &&
+                store_once(p->q.db, profile, &spec, NULL, &(int64_t){0}, &(bool){0}, &p->err));
+    profile_free(profile);
+    buffer_free(&text);
+}
+
+/* Counts tonight's alarms: about others, and about the culprit. */
+static void check_night(struct play *p, size_t alarms[2])
+{
+    struct table table = {0};
+    need(p, series_open(&p->q, &(struct series_request){0}, &p->err) &&
+                report_check(&p->q, &(struct check_request){.limit = ALL_ROWS}, &table, &p->err));
+    for (size_t i = 0; i < table_row_count(&table); i++) {
+        const struct value *row = table_row(&table, i);
+        if (span_is(value_as_span(table_cell(&table, row, "verdict")), "regressed"))
+            alarms[span_is(value_as_span(table_cell(&table, row, "function")), "f0")]++;
+    }
+    table_free(&table);
 }
 
 double false_alarm_rate(const struct scenario *scenario, size_t nights, uint64_t seed)
 {
-    size_t judged = 0, alarms = 0;
-    for (; judged < nights; judged += JUDGED_IN_A_SERIES) {
-        struct replay replay;
-        play(scenario, DEFAULT_WINDOW + JUDGED_IN_A_SERIES, 0, &seed, &replay);
-        for (size_t i = 0, last = 0; i < replay.steps.count; i++) {
-            const struct step *step = &replay.steps.items[i];
-            alarms += is_alarm(step) && step->night != last;
-            last = is_alarm(step) ? step->night : last;
+    size_t judged = 0, failed = 0;
+    while (judged < nights) {
+        struct play p = start_play(scenario, &seed);
+        while (p.nights < DEFAULT_WINDOW)
+            add_night(&p, 0);
+        for (size_t i = 0; i < JUDGED_IN_A_SERIES; i++, judged++) {
+            size_t alarms[2] = {0};
+            add_night(&p, 0);
+            check_night(&p, alarms);
+            failed += alarms[0] || alarms[1];
         }
-        replay_free(&replay);
+        end_play(&p);
     }
-    return (double)alarms / (double)judged;
+    return (double)failed / (double)judged;
 }
 
-double detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
-                      uint64_t seed)
+struct detection detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
+                                uint64_t seed)
 {
-    size_t found = 0;
+    size_t found = 0, dated_right = 0;
     for (size_t trial = 0; trial < trials; trial++) {
-        struct replay replay;
-        size_t right = 0, wrong = 0;
-        play(scenario, DEFAULT_WINDOW + nights, step, &seed, &replay);
-        for (size_t i = 0; i < replay.steps.count; i++) {
-            const struct step *seen = &replay.steps.items[i];
-            right += is_alarm(seen) && seen->column == CULPRIT;
-            wrong += is_alarm(seen) && seen->column != CULPRIT;
+        struct play p = start_play(scenario, &seed);
+        size_t alarms[2] = {0};
+        int64_t is_right = 0;
+        while (p.nights < DEFAULT_WINDOW + nights) {
+            add_night(&p, p.nights < DEFAULT_WINDOW ? 0 : step);
+            if (p.nights > DEFAULT_WINDOW)
+                check_night(&p, alarms);
         }
-        found += right && !wrong;
-        replay_free(&replay);
+        bool is_found = alarms[1] && !alarms[0];
+        for (size_t i = 0; is_found && i < NIGHTS_AFTERWARDS; i++) {
+            add_night(&p, step);
+            check_night(&p, alarms);
+        }
+        need(&p, sql_integer(p.q.db,
+                             "SELECT count(*) = 1 AND since = :first AND status = 'open' FROM series_findings"
+                             " WHERE function = 'f0' AND id NOT NULL",
+                             PARAMS({"first", value_integer(DEFAULT_WINDOW + 1)}), &is_right, &p.err));
+        found += is_found;
+        dated_right += is_found && is_right && alarms[1] == 1;
+        end_play(&p);
     }
-    return (double)found / (double)trials;
+    return (struct detection){(double)found / (double)trials, (double)dated_right / fmax((double)found, 1)};
 }

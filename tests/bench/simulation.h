@@ -1,28 +1,41 @@
-/* Made-up nights, judged by the statistics of `check`. The same seed gives the same figures. */
+/* Makes up nights of profiles, imports each, and asks the code of `check` about it. */
 #ifndef TESTS_BENCH_SIMULATION_H
 #define TESTS_BENCH_SIMULATION_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+enum noise_kind {
+    NOISE_PLAIN,       /* log-normal */
+    NOISE_HEAVY_TAILS, /* Student's t with four degrees of freedom, of the same variance */
+    NOISE_GROUP, /* plain, and on one night in ten a tenth of the functions move together by about 30% */
+};
 
 struct scenario {
     const double *shares; /* of the functions; they add up to 1 */
     size_t functions;
-    double samples; /* in a night of usual speed */
-    double wobble;  /* a typical function's relative noise between nights; each has its own, from half to
-                       double */
-    double machine; /* the same for the whole machine */
+    double samples; /* a night's, on average */
+    double wobble;  /* by how much a function varies between nights; each has from half to double this */
+    double machine; /* by how much all do together */
+    enum noise_kind noise;
 };
 
-/* Shares that fall as rank to the power of minus `exponent`. The caller frees them. */
+/* The caller frees them. */
 double *zipf_shares(size_t functions, double exponent);
 
-/* The fraction of nights that raise any alarm although nothing changes. Each has a full window before it. */
+/* The share of nights without a change on which `check` fails. Each has at least a window before it. */
 double false_alarm_rate(const struct scenario *scenario, size_t nights, uint64_t seed);
 
-/* The fraction of trials in which a function that had 1% of the run gains `step` of it, and within so many
- * nights it alone is found to have regressed. */
-double detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
-                      uint64_t seed);
+/* Shares of the trials, in each of which a function with 1% of the run gains `step` of it after one
+ * window. */
+struct detection {
+    double found;       /* It alone raised an alarm, within the nights that were given. */
+    double dated_right; /* Of those: ten nights later it has had one alarm, and is one finding on the right
+                           night. */
+};
+
+struct detection detection_rate(const struct scenario *scenario, double step, size_t nights, size_t trials,
+                                uint64_t seed);
 
 #endif

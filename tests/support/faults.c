@@ -219,4 +219,5 @@ void sweep_upkeep(struct world *w, enum fault_kind kind)
     sweep_faults(w, kind, "prune", "--keep-last", "1");
     sweep_faults(w, kind, "merge", other);
     sweep_faults(w, kind, "reimport");
+    sweep_faults(w, kind, "settings", "window=5", "ignore=b");
 }

@@ -33,3 +33,25 @@ void add_nights(struct world *w, int first, int last, const char *extra)
         succeed(w, "import", write_night(w, day, 1, extra), "--name", text_of(w, "n%d", day), "--time",
                 day_of(w, day));
 }
+
+void add_counts(struct world *w, int day, const char *costs)
+{
+    const char *calls = "# callgrind format\nevents: Ir\nfl=main.c\nfn=main\n1 0\n", *bodies = "";
+    for (struct span rest = span_of(costs), word, name, cost; span_next_word(&rest, &word);) {
+        struct span file = span_of("main.c");
+        assert_true(span_split(word, "=", &name, &cost));
+        span_split(name, "@", &name, &file);
+        calls = text_of(w, "%scfl=%.*s\ncfn=%.*s\ncalls=1 1\n1 %.*s\n", calls, SPAN_SHOWN(file),
+                        SPAN_SHOWN(name), SPAN_SHOWN(cost));
+        bodies = text_of(w, "%sfl=%.*s\nfn=%.*s\n1 %.*s\n", bodies, SPAN_SHOWN(file), SPAN_SHOWN(name),
+                         SPAN_SHOWN(cost));
+    }
+    import_as(w, text_of(w, "c%d", day), text_of(w, "%s%s", calls, bodies), "--time", day_of(w, day));
+}
+
+const char *gate_outcome(struct world *w, struct outcome outcome)
+{
+    if (outcome.status == 2)
+        fail_test("%s", outcome.err);
+    return text_of(w, "%d %s", outcome.status, pick(w, outcome.out, "function verdict since"));
+}
