@@ -2,7 +2,7 @@
 #ifndef INGEST_FORMATS_PPROF_TABLES_H
 #define INGEST_FORMATS_PPROF_TABLES_H
 
-#include "ingest/formats/pprof/protobuf.h"
+#include "ingest/input/protobuf.h"
 #include "schema/support/array.h"
 #include "schema/support/error.h"
 #include "schema/support/map.h"

@@ -1,13 +1,13 @@
 /* Protobuf's wire format: a message is a run of fields, each a varint key and a value. */
-#ifndef INGEST_FORMATS_PPROF_PROTOBUF_H
-#define INGEST_FORMATS_PPROF_PROTOBUF_H
+#ifndef INGEST_INPUT_PROTOBUF_H
+#define INGEST_INPUT_PROTOBUF_H
 
 #include "schema/support/span.h"
 
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
 
 struct field {
-    uint64_t number, varint;
+    uint64_t number, varint; /* `varint` is 0 for the other types */
     enum wire_type type;
     /* The value's bytes. A varint's are its own, so a lone element reads like a packed list. */
     struct span bytes;
@@ -28,6 +28,18 @@ static inline bool protobuf_varint(struct span *rest, uint64_t *out)
         }
     }
     return false;
+}
+
+/* For fixed64 and double. */
+static inline bool protobuf_fixed64(struct span *rest, uint64_t *out)
+{
+    if (rest->size < sizeof *out)
+        return false;
+    *out = 0;
+    for (size_t i = 0; i < sizeof *out; i++)
+        *out |= (uint64_t)(uint8_t)rest->data[i] << 8 * i;
+    *rest = span_tail(*rest, sizeof *out);
+    return true;
 }
 
 static inline bool protobuf_field(struct span *rest, struct field *out)
