@@ -45,6 +45,21 @@ static bool log_value(void *log, int place, struct value value, struct error *er
 }
 
 /* What a reader is told, or the error. `allocations` of them succeed before one fails; all do if it is -1. */
+static const char *told_by(struct world *w, const struct json_grammar *grammar, const char *text,
+                           long allocations)
+{
+    struct buffer log = {0};
+    struct input *in = input_open((struct origin){"f", -1, span_of(text)}, NULL, false, &w->err);
+    assert_non_null(in);
+    allocations_left = allocations;
+    bool ok = json_read(in, grammar, &log, &w->err);
+    allocations_left = -1;
+    const char *result = text_of(w, "%s", ok ? buffer_text(&log) : w->err.message);
+    input_close(in);
+    buffer_free(&log);
+    return result;
+}
+
 static const char *told_with(struct world *w, const char *text, long allocations)
 {
     static const struct json_rule rules[] = {{JSON_TOP, "list", JSON_ARRAY, LIST},
@@ -53,16 +68,7 @@ static const char *told_with(struct world *w, const char *text, long allocations
                                              {LIST, NULL, JSON_NUMBER | JSON_NULL, ITEM}};
     static const struct json_grammar grammar = {rules,     COUNT_OF(rules), "hint",
                                                 log_begin, log_end,         log_value};
-    struct buffer log = {0};
-    struct input *in = input_open((struct origin){"f", -1, span_of(text)}, NULL, false, &w->err);
-    assert_non_null(in);
-    allocations_left = allocations;
-    bool ok = json_read(in, &grammar, &log, &w->err);
-    allocations_left = -1;
-    const char *result = text_of(w, "%s", ok ? buffer_text(&log) : w->err.message);
-    input_close(in);
-    buffer_free(&log);
-    return result;
+    return told_by(w, &grammar, text, allocations);
 }
 
 #define told(w, ...) told_with(w, json_text(w, __VA_ARGS__), -1)
@@ -78,6 +84,46 @@ static void only_what_the_rules_name_is_told(void **state)
     assert_string_equal(told(w, "{'x':{'name':'no','list':[[1]]},'list':[1,null],'y':[{'name':2}],'z':3,"
                                 "'inner':{'name':null,'inner':{'name':'a'}},'name':'b'}"),
                         "{[1;null;]{{a;}}b;}");
+}
+
+static bool stops_between_items(void *log, size_t depth)
+{
+    buffer_format(log, "(%zu open)", depth);
+    return depth == 1;
+}
+
+/* The same, for a reader that takes arrays of objects, one after another. */
+static const char *told_of_arrays(struct world *w, const char *text)
+{
+    static const struct json_rule rules[] = {{JSON_TOP, NULL, JSON_OBJECT, ITEM},
+                                             {ITEM, "name", JSON_TEXT, NAME}};
+    static const struct json_grammar grammar = {rules,
+                                                COUNT_OF(rules),
+                                                "hint",
+                                                log_begin,
+                                                log_end,
+                                                log_value,
+                                                .may_stop = stops_between_items,
+                                                .is_sequence = true};
+    return told_by(w, &grammar, json_text(w, "%s", text), -1);
+}
+
+static void the_outermost_value_may_be_an_array_or_a_sequence(void **state)
+{
+    struct world *w = *state;
+    assert_string_equal(told_of_arrays(w, "[{'name':'a'},{}]"), "{{a;}{}}");
+    assert_string_equal(told_of_arrays(w, "[{'name':'a'}]\r\n\n[][{'name':'b'}]\n"), "{{a;}}{}{{b;}}");
+    assert_string_equal(told_of_arrays(w, "[] {}"),
+                        "f: byte 3: the JSON should be an array, but is an object");
+    assert_contains(told_of_arrays(w, "[1]"), "an item of the JSON should be an object");
+}
+
+static void a_reader_decides_whether_a_document_may_stop_early(void **state)
+{
+    struct world *w = *state;
+    assert_string_equal(told_of_arrays(w, "[{'name':'a'},"), "{{a;}(1 open)");
+    assert_contains(told_of_arrays(w, "[{'name':'a'},{'x':["), "cut off");
+    assert_contains(told_of_arrays(w, "[] 'a"), "cut off");
 }
 
 static void whole_numbers_are_exact_however_they_are_written(void **state)
@@ -143,6 +189,10 @@ static void a_bid_follows_the_path_in_a_cut_document(void **state)
     assert_false(json_has(head, "id"));
     assert_false(json_has(head, "a.*"));
     assert_false(json_has(head, "b.id"));
+    assert_false(json_has(head, "*.id"));
+    assert_true(json_has(span_of(json_text(w, "[{'a':1},{'id':2,")), "*.id"));
+    assert_false(json_has(span_of(json_text(w, "[{'a':1},{'id':2,")), "id"));
+    assert_true(json_has(span_of(json_text(w, "{'a':1}\n{'id':2,")), "id"));
 }
 
 static void ordinary_json_is_no_profile(void **state)
@@ -174,6 +224,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(only_what_the_rules_name_is_told),
+        TEST(the_outermost_value_may_be_an_array_or_a_sequence),
+        TEST(a_reader_decides_whether_a_document_may_stop_early),
         TEST(whole_numbers_are_exact_however_they_are_written),
         TEST(errors_give_the_offset),
         TEST(broken_unicode_does_not_fail_the_file),

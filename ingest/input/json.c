@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <yajl/yajl_parse.h>
 
-/* A rule, linked to the next one within the same place. */
+/* A rule. One with a key is linked to the next such within the same place. */
 struct step {
     struct json_rule rule;
     size_t key_size;
@@ -31,7 +31,7 @@ struct json {
     const struct step *coming; /* of the next value; NULL if that is passed over */
     size_t ignored;            /* how many objects and arrays are open in what is passed over */
     ARRAY(struct level) levels;
-    const struct step *first[JSON_MOST_PLACES];
+    const struct step *first[JSON_MOST_PLACES], *item[JSON_MOST_PLACES]; /* by key; in an array */
     struct step top, steps[JSON_MOST_RULES];
 
     yajl_handle parser;
@@ -95,7 +95,8 @@ static bool fail_type(struct json *j, unsigned found)
     for (size_t i = j->levels.count; !key && i-- > 0;)
         key = j->levels.items[i].step->rule.key;
     if (!key)
-        return fail(j->err, hint, "the JSON should be an object, but is %s", type_name(found));
+        return fail(j->err, hint, "%sthe JSON should be %s, but is %s", j->levels.count ? "an item of " : "",
+                    type_name(rule->types), type_name(found));
     return fail(j->err, hint, "%s\"%s\" should be %s, but is %s", rule->key ? "" : "an item of ", key,
                 type_name(rule->types), found == JSON_REAL ? "a fraction or too large" : type_name(found));
 }
@@ -158,7 +159,7 @@ static int on_key(void *context, const unsigned char *key, size_t size)
         return true;
     struct level *level = &j->levels.items[j->levels.count - 1];
     const struct step *step = j->first[level->step->rule.place];
-    while (step && (step->key_size != size || !step->rule.key || memcmp(step->rule.key, key, size) != 0))
+    while (step && (step->key_size != size || memcmp(step->rule.key, key, size) != 0))
         step = step->next;
     if (!(j->coming = step))
         return true;
@@ -171,9 +172,7 @@ static int on_key(void *context, const unsigned char *key, size_t size)
 /* In an array the next value is an item. In an object a key comes first, and decides. */
 static void expect_item(struct json *j)
 {
-    const struct step *step =
-        j->levels.count ? j->first[j->levels.items[j->levels.count - 1].step->rule.place] : NULL;
-    j->coming = step && !step->rule.key ? step : NULL;
+    j->coming = j->levels.count ? j->item[j->levels.items[j->levels.count - 1].step->rule.place] : &j->top;
 }
 
 static inline int begin(struct json *j, unsigned type)
@@ -223,13 +222,14 @@ static int on_end(void *context)
 
 static void link_rules(struct json *j)
 {
-    j->top.rule = (struct json_rule){.types = JSON_OBJECT, .place = JSON_TOP};
     j->coming = &j->top;
     for (size_t i = j->grammar->rule_count; i-- > 0;) {
         struct json_rule rule = j->grammar->rules[i];
         const struct step *next = j->first[rule.within];
         j->steps[i] = (struct step){rule, span_of(rule.key).size, next ? next->bit << 1 : 1, next};
-        j->first[rule.within] = &j->steps[i];
+        (rule.key ? j->first : j->item)[rule.within] = &j->steps[i];
+        if (rule.within == JSON_TOP)
+            j->top.rule.types |= rule.key ? JSON_OBJECT : JSON_ARRAY;
     }
 }
 
@@ -246,8 +246,24 @@ static bool parse_block(struct json *j, struct span block)
     struct span why = span_trim(span_of((const char *)yajl_get_error(j->parser, 0, NULL, 0))), kind;
     span_split(why, "error: ", &kind, &why);
     span_chop(&why, ".");
-    return fail(j->err, "mend the file there, or record the profile again; a file holds one JSON object",
+    return fail(j->err,
+                j->grammar->is_sequence
+                    ? "mend the file there, or record the profile again"
+                    : "mend the file there, or record the profile again; a file holds one JSON value",
                 "this is not valid JSON: %.*s", SPAN_SHOWN(why));
+}
+
+/* A line break ends a number, and is an error within any other token. */
+static bool parse_end(struct json *j)
+{
+    yajl_status status = yajl_parse(j->parser, (const unsigned char *)"\n", 1);
+    if (status == yajl_status_client_canceled)
+        return false;
+    if (status == yajl_status_ok && yajl_complete_parse(j->parser) == yajl_status_ok)
+        return true;
+    return (j->grammar->may_stop && j->grammar->may_stop(j->context, j->levels.count + j->ignored)) ||
+           fail(j->err, "check that the profiler ran to its end, and that the file was copied whole",
+                "the JSON is cut off");
 }
 
 /* Parses `head`, then the input if there is one. After a failure, block_offset is where it happened. */
@@ -258,12 +274,11 @@ static bool parse_all(struct json *j, struct span head, struct input *in)
     link_rules(j);
     j->parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, resize, release, j}, j);
     yajl_config(j->parser, yajl_dont_validate_strings, 1);
+    yajl_config(j->parser, yajl_allow_multiple_values, j->grammar->is_sequence);
     bool ok = parse_block(j, head);
     for (struct span block; ok && in && input_block(in, &block);)
         ok = parse_block(j, block);
-    return ok && (yajl_complete_parse(j->parser) == yajl_status_ok ||
-                  fail(j->err, "check that the profiler ran to its end, and that the file was copied whole",
-                       "the JSON is cut off"));
+    return ok && parse_end(j);
 }
 
 static bool parse(struct json *j, struct span head, struct input *in)
@@ -312,7 +327,14 @@ static bool search_value(void *context, int place, struct value value, struct er
 
 bool json_check(struct input *in, struct error *err)
 {
-    static const struct json_grammar grammar = {.begin = search_goes_on, .end = search_goes_on};
+    static const struct json_rule rules[] = {{JSON_TOP, "", JSON_ANY, 1}, {JSON_TOP, NULL, JSON_ANY, 1}};
+    static const struct json_grammar grammar = {rules,
+                                                COUNT_OF(rules),
+                                                "remove what is not a part of an object or an array",
+                                                search_goes_on,
+                                                search_goes_on,
+                                                search_value,
+                                                .is_sequence = true};
     return json_read(in, &grammar, &(struct search){.place = -1}, err);
 }
 
@@ -321,7 +343,7 @@ bool json_has(struct span head, const char *path)
     struct json_rule rules[8];
     struct search search = {0};
     char keys[128], *rest = keys;
-    if (!span_starts(span_trim_left(head), "{"))
+    if (!span_starts(span_trim_left(head), path[0] == '*' ? "[" : "{"))
         return false;
     snprintf(keys, sizeof keys, "%s", path);
     while (rest && search.place < (int)COUNT_OF(rules)) {
@@ -334,8 +356,8 @@ bool json_has(struct span head, const char *path)
         search.place++;
     }
     struct error unused;
-    struct json_grammar grammar = {rules,          (size_t)search.place, "",
-                                   search_goes_on, search_goes_on,       search_value};
+    struct json_grammar grammar = {rules,        (size_t)search.place, "", search_goes_on, search_goes_on,
+                                   search_value, .is_sequence = true};
     struct json j = {&grammar, &search, &unused};
     parse(&j, head, NULL);
     json_free(&j);

@@ -18,7 +18,8 @@ enum json_type {
     JSON_ANY = 127,
 };
 
-/* Places are the reader's own numbers. The outermost object is JSON_TOP; rules may lead in circles. */
+/* Places are the reader's own numbers, and rules may lead in circles. The outermost value is JSON_TOP: it
+ * may be an object if a rule there has a key, and an array if one has none. */
 enum { JSON_TOP = 0, JSON_MOST_PLACES = 128, JSON_MOST_RULES = 192 };
 
 /* What the object at the place `within` has under `key`, or each item of the array there if `key` is NULL,
@@ -43,14 +44,19 @@ struct json_grammar {
     bool (*take)(void *context, int place, struct value value, struct error *err);
     /* May be NULL. Whether to pass over the object or array that is about to begin. */
     bool (*ignores)(const void *context, int place);
+    /* May be NULL. Whether a document may stop early, with `depth` objects and arrays open. Their ends are
+     * not told. */
+    bool (*may_stop)(void *context, size_t depth);
+    bool is_sequence; /* More outermost values may follow the first, as in JSON lines. */
 };
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);
 
-/* Reads the input, to see whether it is a JSON object. */
+/* Reads the input, to see whether it is JSON: objects or arrays, one or more. */
 bool json_check(struct input *in, struct error *err);
 
-/* For bids: whether the start of a document has a value at a path like "nodes.*.id", where * is any item. */
+/* For bids: whether the start of a document has a value at a path like "nodes.*.id" or "*.ph", where * is any
+ * item. In a sequence, any of the outermost values may have it. */
 bool json_has(struct span head, const char *path);
 
 /* A number as json_read tells it: an integer if it is whole and a double holds it exactly. */
