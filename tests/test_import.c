@@ -160,6 +160,19 @@ static void combine_makes_one_run_and_rename_makes_one_function(void **state)
     assert_string_equal(report_rows(w, "function self", "top", "latest"), "worker|3\nf|0");
 }
 
+/* The names that `sed -E s/REGEX/TEXT/g` gives. */
+static void a_rename_replaces_as_sed_does(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {{"(.*)=app.$1", "app.banana"}, {"^=app.", "app.banana"},
+                                    {"$=_1", "banana_1"},          {"a*=-", "-b-n-n-"},
+                                    {"(an)+=$1", "bana"},          {"x=y", "banana"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        import_as(w, "a", "banana 1\n", "--rename", cases[i][0], "--name", cases[i][0]);
+        assert_string_equal(report_rows(w, "function", "top", "latest"), cases[i][1]);
+    }
+}
+
 static void other_encodings_are_named_and_other_bytes_escaped(void **state)
 {
     struct world *w = *state;
@@ -213,6 +226,7 @@ int main(void)
         TEST(the_warehouse_is_never_opened_beside_a_write),
         TEST(standard_input_is_a_run),
         TEST(combine_makes_one_run_and_rename_makes_one_function),
+        TEST(a_rename_replaces_as_sed_does),
         TEST(other_encodings_are_named_and_other_bytes_escaped),
         TEST(a_function_and_its_path_keep_their_ids_when_directories_move),
         TEST(a_bad_option_is_refused_before_any_warehouse_is_made),

@@ -52,9 +52,11 @@ struct regex *regex_compile(struct span pattern, struct error *err)
     return NULL;
 }
 
-bool regex_match(struct regex *regex, struct span text, bool *matches, struct error *err)
+/* Leaves the match, if there is one, in `regex->match`. */
+static bool find(struct regex *regex, struct span text, size_t from, uint32_t options, bool *matches,
+                 struct error *err)
 {
-    int status = pcre2_match(regex->code, bytes_of(text), text.size, 0, 0, regex->match, NULL);
+    int status = pcre2_match(regex->code, bytes_of(text), text.size, from, options, regex->match, NULL);
     *matches = status >= 0;
     char reason[200];
     return status >= PCRE2_ERROR_NOMATCH ||
@@ -63,27 +65,54 @@ bool regex_match(struct regex *regex, struct span text, bool *matches, struct er
                 explain(status, reason));
 }
 
-bool regex_replace(struct regex *regex, struct span text, struct span replacement, struct buffer *out,
-                   struct error *err)
+bool regex_match(struct regex *regex, struct span text, bool *matches, struct error *err)
 {
-    const uint32_t options =
-        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
+    return find(regex, text, 0, 0, matches, err);
+}
+
+/* For the match that `find` has left, with the same arguments. */
+static bool add_replacement(struct regex *regex, struct span text, size_t from, uint32_t options,
+                            struct span replacement, struct buffer *out, struct error *err)
+{
+    options |= PCRE2_SUBSTITUTE_MATCHED | PCRE2_SUBSTITUTE_REPLACEMENT_ONLY |
+               PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
     int status = PCRE2_ERROR_NOMEMORY;
-    size_t size = text.size + 1;
+    size_t size = replacement.size + 1;
     for (int attempt = 0; attempt < 2 && status == PCRE2_ERROR_NOMEMORY; attempt++) {
         if (!buffer_reserve(out, size))
             return fail_memory(err);
-        status = pcre2_substitute(regex->code, bytes_of(text), text.size, 0, options, regex->match, NULL,
+        status = pcre2_substitute(regex->code, bytes_of(text), text.size, from, options, regex->match, NULL,
                                   bytes_of(replacement), replacement.size,
                                   (PCRE2_UCHAR *)out->data + out->size, &size);
     }
     char reason[200];
+    if (status == PCRE2_ERROR_NOMEMORY)
+        return fail_memory(err);
     if (status < 0)
         return fail(err, "in the replacement, $1 is the first group and $$ is a dollar sign",
                     "cannot put '%.*s' into '%.*s': %s", SPAN_SHOWN(replacement), SPAN_SHOWN(text),
                     explain(status, reason));
     out->size += size;
     return true;
+}
+
+/* PCRE2's own global replacement would find (.*) a second time, in the nothing at the end of the text. */
+bool regex_replace(struct regex *regex, struct span text, struct span replacement, struct buffer *out,
+                   struct error *err)
+{
+    size_t done = 0;
+    for (uint32_t options = 0;; options = PCRE2_NOTEMPTY_ATSTART) {
+        bool matches;
+        if (!find(regex, text, done, options, &matches, err))
+            return false;
+        const size_t *ends = pcre2_get_ovector_pointer(regex->match);
+        buffer_add(out, span_tail(span_head(text, matches && ends[0] >= done ? ends[0] : text.size), done));
+        if (!matches)
+            return !out->failed || fail_memory(err);
+        if (!add_replacement(regex, text, done, options, replacement, out, err))
+            return false;
+        done = ends[1];
+    }
 }
 
 void regex_free(struct regex *regex)
