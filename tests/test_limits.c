@@ -30,6 +30,27 @@ static void a_name_may_be_as_long_as_the_limit(void **state)
     assert_refused(w, repeated(w, "a;b 1\nmain;", "n", LIMIT_NAME_BYTES + 1, " 3\n"), "the limit of 1 MiB");
 }
 
+static void the_limit_on_names_holds_for_metrics_threads_and_labels(void **state)
+{
+    struct world *w = *state;
+    const char *const around[][2] = {
+        {"# callgrind format\nevents: ", "\nfn=main\n1 5\n"},
+        {"app 7 1.5: cycles: 1f f (a)\n", " 7 1.6: cycles: 1f f (a)\n"},
+    };
+    for (size_t i = 0; i < sizeof around / sizeof *around; i++) {
+        assert_true(try_import(w, repeated(w, around[i][0], "n", LIMIT_NAME_BYTES, around[i][1]), NULL));
+        assert_refused(w, repeated(w, around[i][0], "n", LIMIT_NAME_BYTES + 1, around[i][1]),
+                       "the limit of 1 MiB");
+    }
+    /* A pprof of one sample, whose label's value is string 1, of 2^20 + 1 bytes. */
+    struct span pprof =
+        repeated(w, "\x0a\x02\x08\x02\x12\x08\x10\x01\x1a\x04\x08\x02\x10\x01\x32?\x32\x81\x80\x40", "n",
+                 LIMIT_NAME_BYTES + 1, "\x32\x01k");
+    *strchr(pprof.data, '?') = 0;
+    assert_int_equal(try_import(w, pprof, &(struct read_options){"pprof"}), 0);
+    assert_contains(w->err.message, "the limit of 1 MiB");
+}
+
 static void a_line_past_the_limit_is_refused(void **state)
 {
     struct world *w = *state;
@@ -104,6 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_stack_may_be_as_deep_as_the_limit),
         TEST(a_name_may_be_as_long_as_the_limit),
+        TEST(the_limit_on_names_holds_for_metrics_threads_and_labels),
         TEST(a_line_past_the_limit_is_refused),
         TEST(xml_text_past_the_limit_is_refused_however_short_its_lines),
         TEST(nesting_past_the_limit_is_refused),

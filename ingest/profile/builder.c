@@ -115,6 +115,16 @@ bool builder_has_room(struct builder *b, size_t count, const char *kind)
     return builder_stop(b);
 }
 
+bool builder_name_fits(struct builder *b, struct span name)
+{
+    if (b->failed || name.size <= LIMIT_NAME_BYTES)
+        return !b->failed;
+    (void)fail(&b->error, "check that this is a profile, and shorten the name",
+               "the name '%.40s...' is longer than the limit of %d MiB", name.data,
+               (int)(LIMIT_NAME_BYTES >> 20));
+    return builder_stop(b);
+}
+
 struct span builder_keep_text(struct builder *b, struct span text)
 {
     b->cleaned.size = 0;

@@ -8,6 +8,8 @@
 uint32_t builder_metric(struct builder *b, struct metric_spec spec)
 {
     struct profile *p = b->profile;
+    if (!builder_name_fits(b, spec.name) || !builder_name_fits(b, spec.unit))
+        return 0;
     spec.name = builder_keep_text(b, spec.name.size ? spec.name : span_of("value"));
     spec.unit = builder_keep_text(b, spec.unit.size ? unit_spelling(spec.unit) : span_of("count"));
     spec.is_memory |= span_is(spec.unit, "bytes") || span_is(spec.unit, "words");
@@ -29,7 +31,8 @@ uint32_t builder_metric(struct builder *b, struct metric_spec spec)
 uint32_t builder_thread(struct builder *b, struct span name, struct span number)
 {
     struct profile *p = b->profile;
-    if (b->failed || b->options->merge_threads || !builder_has_room(b, p->threads.count, "threads"))
+    if (b->options->merge_threads || !builder_name_fits(b, name) || !builder_name_fits(b, number) ||
+        !builder_has_room(b, p->threads.count, "threads"))
         return 0;
     struct thread made = {builder_keep_text(b, name), builder_keep_text(b, number)};
     return array_add(&p->threads, made) ? (uint32_t)p->threads.count - 1 : builder_out_of_memory(b);
@@ -53,6 +56,8 @@ uint32_t builder_labels(struct builder *b, struct label *labels, size_t count)
     for (size_t i = 0; i < count; i++) {
         bool follows = i > 0 && span_equal(labels[i].key, labels[i - 1].key);
         bool goes_on = i + 1 < count && span_equal(labels[i].key, labels[i + 1].key);
+        if (!builder_name_fits(b, labels[i].key) || !builder_name_fits(b, value_as_span(labels[i].value)))
+            return 0;
         buffer_add_char(json, i ? ',' : '{');
         if (!follows) {
             text_add_json(json, labels[i].key);

@@ -4,19 +4,9 @@
 #include "schema/support/limits.h"
 #include "schema/support/text.h"
 
-static bool name_fits(struct builder *b, struct span name)
-{
-    if (b->failed || name.size <= LIMIT_NAME_BYTES)
-        return !b->failed;
-    (void)fail(&b->error, "check that this is a profile, and shorten the name",
-               "the name '%.40s...' is longer than the limit of %d MiB", name.data,
-               (int)(LIMIT_NAME_BYTES >> 20));
-    return builder_stop(b);
-}
-
 uint32_t builder_path(struct builder *b, struct span path)
 {
-    if (!path.size || !name_fits(b, path))
+    if (!path.size || !builder_name_fits(b, path))
         return 0;
     uint32_t number = interner_find(&b->profile->paths, path);
     if (number)
@@ -50,7 +40,7 @@ static struct span stored_name(struct builder *b, struct span name)
         b->key.size = 0;
         if (!regex_replace(rename->regex, name, rename->replacement, &b->key, &b->error))
             builder_stop(b);
-        else if (!span_equal(name, buffer_span(&b->key)) && name_fits(b, buffer_span(&b->key)))
+        else if (!span_equal(name, buffer_span(&b->key)) && builder_name_fits(b, buffer_span(&b->key)))
             name = builder_keep_text(b, buffer_span(&b->key));
     }
     return name.size ? name : span_of("(anonymous)");
@@ -82,7 +72,9 @@ static uint32_t add_function(struct builder *b, const struct function_spec *spec
 
 uint32_t builder_function(struct builder *b, struct function_spec spec)
 {
-    uint32_t key = name_fits(b, spec.name) && name_fits(b, spec.file) ? function_key(b, &spec, false) : 0;
+    uint32_t key = builder_name_fits(b, spec.name) && builder_name_fits(b, spec.file)
+                       ? function_key(b, &spec, false)
+                       : 0;
     if (!key)
         return 0;
     uint32_t function = b->key_functions.items[key] ? b->key_functions.items[key] : add_function(b, &spec);

@@ -41,6 +41,9 @@ uint32_t builder_out_of_memory(struct builder *b);
 /* Whether there may be another row of a kind that has `count`. If not, the builder fails. */
 bool builder_has_room(struct builder *b, size_t count, const char *kind);
 
+/* Whether a name of any kind is within the limit. If not, the builder fails. */
+bool builder_name_fits(struct builder *b, struct span name);
+
 /* A clean copy with a final NUL, which lives as long as the profile. */
 struct span builder_keep_text(struct builder *b, struct span text);
 
