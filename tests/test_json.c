@@ -154,6 +154,17 @@ static void broken_unicode_does_not_fail_the_file(void **state)
     assert_string_equal(told(w, "{'name':'\\ude00'}"), "{\xed\xb8\x80;}");
 }
 
+static void half_a_surrogate_pair_takes_nothing_with_it(void **state)
+{
+    struct world *w = *state;
+    const char *escapes = "\\ud83d\\u0041\\uD83D\\n\\ud83d\\ud83d\\ude00\\\\ud83d";
+    /* A block ends at each of its bytes in turn. */
+    for (size_t before = 0; before <= strlen(escapes); before++) {
+        const char *blanks = repeated(w, ' ', INPUT_BLOCK_BYTES - strlen("{'name':'") - before);
+        assert_string_equal(told(w, "{%s'name':'%s'}", blanks, escapes), "{?A?\n?\xf0\x9f\x98\x80\\ud83d;}");
+    }
+}
+
 static void nesting_is_read_up_to_the_limit(void **state)
 {
     struct world *w = *state;
@@ -229,6 +240,7 @@ int main(void)
         TEST(whole_numbers_are_exact_however_they_are_written),
         TEST(errors_give_the_offset),
         TEST(broken_unicode_does_not_fail_the_file),
+        TEST(half_a_surrogate_pair_takes_nothing_with_it),
         TEST(nesting_is_read_up_to_the_limit),
         TEST(a_text_is_read_across_blocks_up_to_the_limit),
         TEST(each_allocation_of_the_parser_may_fail),

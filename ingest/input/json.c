@@ -36,6 +36,7 @@ struct json {
 
     yajl_handle parser;
     int64_t block_offset;
+    struct buffer unparsed;
     struct arena memory;
     jmp_buf no_memory;
 };
@@ -253,6 +254,42 @@ static bool parse_block(struct json *j, struct span block)
                 "this is not valid JSON: %.*s", SPAN_SHOWN(why));
 }
 
+/* Whether the text starts with the escape of a surrogate whose second digit is among `digits`. */
+static bool is_surrogate(struct span text, const char *digits)
+{
+    return span_skip(&text, "\\u") && text.size >= 4 && (text.data[0] | 32) == 'd' && text.data[1] &&
+           strchr(digits, text.data[1]) && is_hex_digit(text.data[2]) && is_hex_digit(text.data[3]);
+}
+
+/* JavaScript leaves half a surrogate pair where it cuts a string, and yajl would join that with whatever
+ * follows. So it becomes a question mark first, and an escape near the end waits for the next block. */
+static bool parse_mended(struct json *j, struct span block, bool is_last)
+{
+    enum { ESCAPE = 6, PAIR = 2 * ESCAPE };
+    struct buffer *text = &j->unparsed;
+    if (!text->size && (!block.size || !memchr(block.data, '\\', block.size)))
+        return parse_block(j, block);
+    buffer_add(text, block);
+    if (text->failed)
+        return fail_memory(j->err);
+    size_t ready = text->size;
+    for (size_t at = 0; at < ready; at += 2) {
+        char *escape = memchr(text->data + at, '\\', ready - at);
+        if (!escape)
+            break;
+        at = (size_t)(escape - text->data);
+        struct span rest = span_tail(buffer_span(text), at);
+        if (rest.size < PAIR && !is_last)
+            ready = at;
+        else if (is_surrogate(rest, "89abAB") && !is_surrogate(span_tail(rest, ESCAPE), "cdefCDEF"))
+            memcpy(escape, (char[ESCAPE]){'\\', 'u', '0', '0', '3', 'f'}, ESCAPE);
+    }
+    bool ok = parse_block(j, span_head(buffer_span(text), ready));
+    text->size -= ready;
+    memmove(text->data, text->data + ready, text->size);
+    return ok;
+}
+
 /* A line break ends a number, and is an error within any other token. */
 static bool parse_end(struct json *j)
 {
@@ -277,8 +314,8 @@ static bool parse_all(struct json *j, struct span head, struct input *in)
     yajl_config(j->parser, yajl_allow_multiple_values, j->grammar->is_sequence);
     bool ok = parse_block(j, head);
     for (struct span block; ok && in && input_block(in, &block);)
-        ok = parse_block(j, block);
-    return ok && parse_end(j);
+        ok = parse_mended(j, block, false);
+    return ok && parse_mended(j, span_of(""), true) && parse_end(j);
 }
 
 static bool parse(struct json *j, struct span head, struct input *in)
@@ -291,6 +328,7 @@ static bool parse(struct json *j, struct span head, struct input *in)
 static void json_free(struct json *j)
 {
     arena_free(&j->memory);
+    buffer_free(&j->unparsed);
     free(j->levels.items);
 }
 
