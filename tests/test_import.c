@@ -65,17 +65,28 @@ static struct span long_profile(struct world *w)
     return kept;
 }
 
+static struct span gzipped(struct world *w, struct span plain)
+{
+    gzFile file = gzopen(path_of(w, "gzip"), "wb1");
+    assert_true(gzwrite(file, plain.data, (unsigned)plain.size) > 0 && gzclose(file) == Z_OK);
+    return read_file(w, path_of(w, "gzip"));
+}
+
+static struct span zstd_packed(struct world *w, struct span plain)
+{
+    size_t room = ZSTD_compressBound(plain.size);
+    char *packed = arena_array(&w->arena, room, 1);
+    return (struct span){packed, ZSTD_compress(packed, room, plain.data, plain.size, 1)};
+}
+
 static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
 {
     struct world *w = *state;
     struct span plain = long_profile(w);
-    char *packed = arena_array(&w->arena, plain.size, 1);
-    gzFile file = gzopen(path_of(w, "gzip"), "wb1");
-    assert_true(gzwrite(file, plain.data, (unsigned)plain.size) > 0 && gzclose(file) == Z_OK);
-    const struct span forms[] = {plain,
-                                 read_file(w, path_of(w, "gzip")),
-                                 {packed, ZSTD_compress(packed, plain.size, plain.data, plain.size, 1)}};
-    for (size_t i = 0; i < 3; i++) {
+    const struct span forms[] = {plain, gzipped(w, plain), zstd_packed(w, plain),
+                                 gzipped(w, gzipped(w, plain)),
+                                 zstd_packed(w, gzipped(w, zstd_packed(w, plain)))};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         succeed(w, "import", write_file(w, "whole", forms[i]));
         assert_string_equal(report_rows(w, "total", "runs", text_of(w, "%zu", i + 1)),
                             text_of(w, "%lld", LINES * (LINES + 1LL) / 2));
@@ -85,6 +96,30 @@ static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
             assert_contains(refuse(w, "import", write_file(w, "cut", span_head(forms[i], forms[i].size - 3))),
                             "cut off");
     }
+}
+
+static void a_fault_in_an_inner_layer_of_compression_is_refused(void **state)
+{
+    struct world *w = *state;
+    struct span once = gzipped(w, long_profile(w));
+    assert_refused(w, gzipped(w, span_head(once, once.size - 3)), "cut off");
+    assert_refused(w, gzipped(w, gzipped(w, gzipped(w, once))), "the limit of 3 times");
+}
+
+static void a_line_break_after_compressed_data_is_passed_over(void **state)
+{
+    struct world *w = *state;
+    const struct span parts[] = {gzipped(w, span_of("f;g 1\n")), zstd_packed(w, span_of("f;g 2\n"))};
+    for (size_t i = 0; i < 2; i++) {
+        struct buffer twice = {0};
+        buffer_add(&twice, parts[i]);
+        buffer_add_text(&twice, "\r\n");
+        buffer_add(&twice, parts[i]);
+        buffer_add_text(&twice, "\n");
+        assert_true(try_import(w, buffer_span(&twice), NULL));
+        buffer_free(&twice);
+    }
+    assert_rows(w, "SELECT total FROM run_metrics ORDER BY run_id", "2\n4");
 }
 
 static void bytes_are_packed_in_order_however_many_wait(void **state)
@@ -221,6 +256,8 @@ int main(void)
         TEST(one_bad_file_is_reported_and_the_others_go_in),
         TEST(a_directory_is_read_in_name_order_without_other_files),
         TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
+        TEST(a_fault_in_an_inner_layer_of_compression_is_refused),
+        TEST(a_line_break_after_compressed_data_is_passed_over),
         TEST(bytes_are_packed_in_order_however_many_wait),
         TEST(a_bad_line_is_reported_although_its_pipe_stays_open),
         TEST(the_warehouse_is_never_opened_beside_a_write),

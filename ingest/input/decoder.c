@@ -17,26 +17,34 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { CHUNK = INPUT_BLOCK_BYTES / 4, SMALL_FILE = 8 << 20, POLL_MS = 100 };
+enum { CHUNK = INPUT_BLOCK_BYTES / 4, SMALL_FILE = 8 << 20, POLL_MS = 100, MOST_PACKINGS = 3 };
 
 static const char fetch_again[] = "copy or record the file again";
+
+/* Go's profiles are gzipped already, so one that is packed for a transfer has two layers. */
+struct layer {
+    enum { PLAIN, GZIP, ZSTANDARD } compression;
+    struct span raw; /* read, and not yet decoded */
+    bool raw_ended, in_frame;
+    int64_t decoded;
+    z_stream gzip;
+    ZSTD_DCtx *unpacker;
+};
 
 struct decoder {
     XXH3_state_t hash;
     struct origin origin;
     struct source source;
-    bool keeps, raw_ended, in_frame;
-    enum { PLAIN, GZIP, ZSTANDARD } compression;
-    struct span raw; /* read, and not yet decoded */
-    int64_t decoded;
-    z_stream gzip;
-    ZSTD_DCtx *unpacker;
+    bool keeps;
+    struct layer layers[MOST_PACKINGS + 1]; /* The first reads the file, and the last is plain. */
+    size_t last;
     struct packer *packer;
     atomic_bool is_abandoned;
     const char *encoding;
     iconv_t converter;
+    int64_t foreign_done;
     struct span foreign, converted; /* what is left in each of their chunks */
-    char raw_chunk[CHUNK], foreign_chunk[CHUNK / 8], converted_chunk[CHUNK];
+    char raw_chunks[MOST_PACKINGS + 1][CHUNK], foreign_chunk[CHUNK / 8], converted_chunk[CHUNK];
 };
 
 static void write_checksum(XXH128_hash_t hash, char checksum[static CHECKSUM_SIZE])
@@ -60,12 +68,13 @@ void source_free(struct source *source)
 static bool keep_raw(struct decoder *d, struct error *err)
 {
     struct buffer *data = &d->source.data;
-    d->source.size += (int64_t)d->raw.size;
-    XXH3_128bits_update(&d->hash, d->raw.data, d->raw.size);
+    struct span raw = d->layers[0].raw;
+    d->source.size += (int64_t)raw.size;
+    XXH3_128bits_update(&d->hash, raw.data, raw.size);
     if (d->packer)
-        return packer_add(d->packer, d->raw) || fail_memory(err);
+        return packer_add(d->packer, raw) || fail_memory(err);
     if (d->keeps)
-        buffer_add(data, d->raw);
+        buffer_add(data, raw);
     return !data->failed || fail_memory(err);
 }
 
@@ -94,45 +103,41 @@ static bool read_chunk(struct decoder *d, char *out, size_t room, struct error *
                            strerror(errno));
         size += got > 0 ? (size_t)got : 0;
     }
-    d->raw = (struct span){out, size};
-    d->raw_ended = size < room;
+    d->layers[0].raw = (struct span){out, size};
+    d->layers[0].raw_ended = size < room;
     return true;
 }
 
 static struct where raw_place(const struct decoder *d)
 {
-    return where_offset(d->origin.name, d->source.size - (int64_t)d->raw.size);
+    return where_offset(d->origin.name, d->source.size - (int64_t)d->layers[0].raw.size);
 }
 
-static bool inflate_some(struct decoder *d, ZSTD_outBuffer *out, struct error *err)
+static bool inflate_some(const struct decoder *d, struct layer *layer, ZSTD_outBuffer *out, struct error *err)
 {
-    /* Tape archivers pad a file with zeros. */
-    while (!d->in_frame && d->raw.size && !d->raw.data[0])
-        d->raw = span_tail(d->raw, 1);
-    if (!d->in_frame && !d->raw.size)
-        return true;
-    d->gzip.next_in = (const Bytef *)d->raw.data;
-    d->gzip.avail_in = (uInt)d->raw.size;
-    d->gzip.next_out = (Bytef *)out->dst + out->pos;
-    d->gzip.avail_out = (uInt)(out->size - out->pos);
-    int status = inflate(&d->gzip, Z_NO_FLUSH);
-    d->raw = span_tail(d->raw, d->raw.size - d->gzip.avail_in);
-    out->pos = out->size - d->gzip.avail_out;
-    d->in_frame = status != Z_STREAM_END;
+    layer->gzip.next_in = (const Bytef *)layer->raw.data;
+    layer->gzip.avail_in = (uInt)layer->raw.size;
+    layer->gzip.next_out = (Bytef *)out->dst + out->pos;
+    layer->gzip.avail_out = (uInt)(out->size - out->pos);
+    int status = inflate(&layer->gzip, Z_NO_FLUSH);
+    layer->raw = span_tail(layer->raw, layer->raw.size - layer->gzip.avail_in);
+    out->pos = out->size - layer->gzip.avail_out;
+    layer->in_frame = status != Z_STREAM_END;
     if (status == Z_STREAM_END)
-        status = inflateReset(&d->gzip);
+        status = inflateReset(&layer->gzip);
     if (status == Z_MEM_ERROR)
         return fail_memory(err);
     return status == Z_OK || status == Z_BUF_ERROR ||
-           fail_at(err, raw_place(d), fetch_again, "damaged gzip data: %s", d->gzip.msg ? d->gzip.msg : "?");
+           fail_at(err, raw_place(d), fetch_again, "damaged gzip data: %s",
+                   layer->gzip.msg ? layer->gzip.msg : "?");
 }
 
-static bool unpack_some(struct decoder *d, ZSTD_outBuffer *out, struct error *err)
+static bool unpack_some(const struct decoder *d, struct layer *layer, ZSTD_outBuffer *out, struct error *err)
 {
-    ZSTD_inBuffer in = {d->raw.data, d->raw.size, 0};
-    size_t status = ZSTD_decompressStream(d->unpacker, out, &in);
-    d->raw = span_tail(d->raw, in.pos);
-    d->in_frame = status != 0;
+    ZSTD_inBuffer in = {layer->raw.data, layer->raw.size, 0};
+    size_t status = ZSTD_decompressStream(layer->unpacker, out, &in);
+    layer->raw = span_tail(layer->raw, in.pos);
+    layer->in_frame = status != 0;
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
         return fail_memory(err);
     if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
@@ -151,31 +156,67 @@ static size_t move_bytes(struct span *from, char *to, size_t room)
     return size;
 }
 
+static bool is_hungry(const struct layer *layer)
+{
+    return !layer->raw.size && !layer->raw_ended;
+}
+
+static bool has_ended(const struct layer *layer)
+{
+    return !layer->raw.size && layer->raw_ended && !layer->in_frame;
+}
+
+static bool decode_some(const struct decoder *d, struct layer *layer, ZSTD_outBuffer *out, struct error *err)
+{
+    size_t before = out->pos;
+    /* Tape archivers pad a file with zeros, and shells and editors add a line break. */
+    while (layer->compression != PLAIN && !layer->in_frame && layer->raw.size &&
+           (!layer->raw.data[0] || is_blank(layer->raw.data[0])))
+        layer->raw = span_tail(layer->raw, 1);
+    bool is_drained = !layer->raw.size && layer->raw_ended;
+    if (layer->compression == PLAIN)
+        out->pos += move_bytes(&layer->raw, (char *)out->dst + out->pos, out->size - out->pos);
+    else if ((layer->in_frame || layer->raw.size) &&
+             !(layer->compression == GZIP ? inflate_some : unpack_some)(d, layer, out, err))
+        return false;
+    if (is_drained && layer->in_frame && out->pos == before)
+        return fail_at(err, raw_place(d), fetch_again, "the compressed data is cut off");
+    layer->decoded += (int64_t)(out->pos - before);
+    return layer->decoded <= LIMIT_STREAM_BYTES ||
+           fail_at(err, where_file(d->origin.name), "record a shorter profile, or split it",
+                   "its size is above the limit of %d GiB", (int)(LIMIT_STREAM_BYTES >> 30));
+}
+
+/* Moves the bytes on by one layer, the last that has any. A plain layer is passed by once it is empty. */
+static bool advance(struct decoder *d, ZSTD_outBuffer *out, struct error *err)
+{
+    size_t level = d->last;
+    while (level && is_hungry(&d->layers[level]))
+        level--;
+    struct layer *layer = &d->layers[level], *next = level < d->last ? layer + 1 : NULL;
+    if (is_hungry(layer)) {
+        bool in_place = layer->compression == PLAIN && out->size - out->pos >= CHUNK;
+        if (!read_chunk(d, in_place ? (char *)out->dst + out->pos : d->raw_chunks[0], CHUNK, err) ||
+            !keep_raw(d, err))
+            return false;
+    }
+    if (!next)
+        return decode_some(d, layer, out, err);
+    ZSTD_outBuffer chunk = {d->raw_chunks[level + 1], CHUNK, 0};
+    bool ok = decode_some(d, layer, next->compression == PLAIN ? out : &chunk, err);
+    next->raw = (struct span){chunk.dst, chunk.pos};
+    next->raw_ended = has_ended(layer);
+    return ok;
+}
+
 static bool decompress(struct decoder *d, char *bytes, size_t room, size_t *size, struct error *err)
 {
     ZSTD_outBuffer out = {bytes, room, 0};
-    while (out.pos < room) {
-        if (!d->raw.size && !d->raw_ended) {
-            bool in_place = d->compression == PLAIN && room - out.pos >= CHUNK;
-            if (!read_chunk(d, in_place ? bytes + out.pos : d->raw_chunk, CHUNK, err) || !keep_raw(d, err))
-                return false;
-        }
-        bool is_drained = !d->raw.size && d->raw_ended;
-        size_t before = out.pos;
-        if (is_drained && !d->in_frame)
-            break;
-        if (d->compression == PLAIN)
-            out.pos += move_bytes(&d->raw, bytes + out.pos, room - out.pos);
-        else if (!(d->compression == GZIP ? inflate_some : unpack_some)(d, &out, err))
+    while (out.pos < room && !has_ended(&d->layers[d->last]))
+        if (!advance(d, &out, err))
             return false;
-        if (is_drained && d->in_frame && out.pos == before)
-            return fail_at(err, raw_place(d), fetch_again, "the compressed data is cut off");
-    }
     *size = out.pos;
-    d->decoded += (int64_t)out.pos;
-    return d->decoded <= LIMIT_STREAM_BYTES ||
-           fail_at(err, where_file(d->origin.name), "record a shorter profile, or split it",
-                   "its size is above the limit of %d GiB", (int)(LIMIT_STREAM_BYTES >> 30));
+    return true;
 }
 
 /* Leaves `converted` empty only at the end. */
@@ -186,13 +227,14 @@ static bool convert_chunk(struct decoder *d, struct error *err)
         memmove(d->foreign_chunk, d->foreign.data, kept);
     if (!decompress(d, d->foreign_chunk + kept, sizeof d->foreign_chunk - kept, &more, err))
         return false;
+    d->foreign_done += (int64_t)more;
     char *in = d->foreign_chunk, *out = d->converted_chunk;
     size_t in_left = kept + more, out_left = sizeof d->converted_chunk;
     bool stopped = iconv(d->converter, &in, &in_left, &out, &out_left) == (size_t)-1;
     d->foreign = (struct span){in, in_left};
     d->converted = (struct span){d->converted_chunk, sizeof d->converted_chunk - out_left};
     if (stopped && (errno == EILSEQ || !d->converted.size))
-        return fail_at(err, where_offset(d->origin.name, d->decoded - (int64_t)in_left),
+        return fail_at(err, where_offset(d->origin.name, d->foreign_done - (int64_t)in_left),
                        "give the encoding that the file was saved in; 'iconv -l' lists them",
                        "this is not %s text", d->encoding);
     return true;
@@ -211,25 +253,51 @@ bool decoder_read(struct decoder *d, char *out, size_t room, size_t *size, struc
     return true;
 }
 
-static bool start_codecs(struct decoder *d, struct error *err)
+static bool start_codec(struct layer *layer, struct error *err)
 {
-    const unsigned char *magic = (const unsigned char *)d->raw.data;
-    bool is_skippable = d->raw.size >= 4 && magic[0] >> 4 == 5 && memcmp(magic + 1, "\x2a\x4d\x18", 3) == 0;
-    if (span_starts(d->raw, "\x1f\x8b")) {
-        d->compression = GZIP;
-        return inflateInit2(&d->gzip, 16 + MAX_WBITS) == Z_OK || fail_memory(err);
+    const unsigned char *magic = (const unsigned char *)layer->raw.data;
+    bool is_skippable =
+        layer->raw.size >= 4 && magic[0] >> 4 == 5 && memcmp(magic + 1, "\x2a\x4d\x18", 3) == 0;
+    if (span_starts(layer->raw, "\x1f\x8b")) {
+        layer->compression = GZIP;
+        return inflateInit2(&layer->gzip, 16 + MAX_WBITS) == Z_OK || fail_memory(err);
     }
-    if (span_starts(d->raw, "\x28\xb5\x2f\xfd") || is_skippable) {
-        d->compression = ZSTANDARD;
-        return (d->unpacker = ZSTD_createDCtx()) || fail_memory(err);
+    if (span_starts(layer->raw, "\x28\xb5\x2f\xfd") || is_skippable) {
+        layer->compression = ZSTANDARD;
+        return (layer->unpacker = ZSTD_createDCtx()) || fail_memory(err);
     }
-    if (!d->keeps)
+    return true;
+}
+
+/* A file that is compressed already is kept as it is. */
+static bool start_packer(struct decoder *d, struct error *err)
+{
+    if (!d->keeps || d->layers[0].compression != PLAIN)
         return true;
     struct stat status;
-    bool is_small = d->raw_ended || (d->origin.fd >= 0 && fstat(d->origin.fd, &status) == 0 &&
-                                     S_ISREG(status.st_mode) && status.st_size <= SMALL_FILE);
+    bool is_small = d->layers[0].raw_ended || (d->origin.fd >= 0 && fstat(d->origin.fd, &status) == 0 &&
+                                               S_ISREG(status.st_mode) && status.st_size <= SMALL_FILE);
     d->source.is_packed = true;
     return (d->packer = packer_new(&d->source.data, is_small)) || fail_memory(err);
+}
+
+/* Looks at the first chunk that each layer gives, to see what the next one is. */
+static bool start_inner_layers(struct decoder *d, struct error *err)
+{
+    while (d->layers[d->last].compression != PLAIN) {
+        size_t size;
+        if (d->last == MOST_PACKINGS)
+            return fail_at(err, where_file(d->origin.name), "unpack it first",
+                           "it is compressed more often than the limit of %d times", MOST_PACKINGS);
+        if (!decompress(d, d->raw_chunks[d->last + 1], CHUNK, &size, err))
+            return false;
+        d->last++;
+        d->layers[d->last] =
+            (struct layer){PLAIN, {d->raw_chunks[d->last], size}, has_ended(&d->layers[d->last - 1])};
+        if (!start_codec(&d->layers[d->last], err))
+            return false;
+    }
+    return true;
 }
 
 static bool start_converter(struct decoder *d, const char *encoding, struct error *err)
@@ -248,13 +316,14 @@ struct decoder *decoder_open(struct origin origin, const char *encoding, bool ke
         (void)fail_memory(err);
         return NULL;
     }
-    memset(d, 0, offsetof(struct decoder, raw_chunk));
+    memset(d, 0, offsetof(struct decoder, raw_chunks));
     d->origin = origin;
     d->keeps = keep;
     XXH3_128bits_reset(&d->hash);
     d->source.name = strdup(span_base_name(span_of(origin.name)).data);
     if ((d->source.name || fail_memory(err)) && (!encoding || start_converter(d, encoding, err)) &&
-        read_chunk(d, d->raw_chunk, CHUNK, err) && start_codecs(d, err) && keep_raw(d, err))
+        read_chunk(d, d->raw_chunks[0], CHUNK, err) && start_codec(&d->layers[0], err) &&
+        start_packer(d, err) && keep_raw(d, err) && start_inner_layers(d, err))
         return d;
     decoder_close(d);
     return NULL;
@@ -289,11 +358,13 @@ void decoder_close(struct decoder *d)
 {
     if (!d)
         return;
-    if (d->compression == GZIP)
-        inflateEnd(&d->gzip);
+    for (size_t i = 0; i <= d->last; i++) {
+        if (d->layers[i].compression == GZIP)
+            inflateEnd(&d->layers[i].gzip);
+        ZSTD_freeDCtx(d->layers[i].unpacker);
+    }
     if (d->encoding)
         iconv_close(d->converter);
-    ZSTD_freeDCtx(d->unpacker);
     packer_free(d->packer);
     source_free(&d->source);
     free(d);
