@@ -25,6 +25,10 @@ void builder_keep_order(struct builder *b);
 /* When the recording began, in seconds since 1970. */
 void builder_taken_at(struct builder *b, int64_t seconds);
 
+/* For a file that is not in time order. Its samples were given times in nanoseconds since 1970, none of them
+ * negative, and the recording began at `start`. Call it once, after the file's last sample. */
+void builder_times_count_from(struct builder *b, int64_t start);
+
 /* Something that `info` shows, such as the command line. "word_bytes" lets words be shown as bytes. */
 void builder_fact(struct builder *b, const char *key, struct value value);
 
@@ -47,10 +51,14 @@ struct metric_spec {
     bool lacks_totals;   /* It has no inclusive form, like a minimum. */
     bool counts_calls;   /* Its self value is how often the function was called there. */
     struct value period; /* What one hit of a sampled metric is worth. If NULL, it is worked out. */
+    int precedence;      /* Of several defaults the highest wins, and then the first. */
 };
 
 /* A name that was given before gives the same metric. */
 uint32_t builder_metric(struct builder *b, struct metric_spec spec);
+
+/* Takes back what the samples of the file being read have added to the metric. The order must be kept. */
+void builder_forget_costs(struct builder *b, uint32_t metric);
 
 /* ---- Functions, nodes and stacks ---- */
 
@@ -97,6 +105,9 @@ void builder_forget_cnodes(struct builder *b);
 
 /* Each call makes another thread; name and number may be empty or repeated. Gives 0 under --merge-threads. */
 uint32_t builder_thread(struct builder *b, struct span name, struct span number);
+
+/* The same, but a name and number that the file has given before are the same thread. Neither gives 0. */
+uint32_t builder_known_thread(struct builder *b, struct span name, struct span number);
 
 struct label {
     struct span key;

@@ -102,9 +102,9 @@ static bool read_input(struct reading *r, struct input *in, struct error *err)
         return true;
     r->reader = reader;
     input_watch(in, r->request->progress);
-    b->in = in;
+    builder_set_input(b, in);
     bool ok = reader->read(in, b, err);
-    b->in = NULL;
+    builder_set_input(b, NULL);
     if (input_failed(in, err) || !ok || !input_finish(in, err))
         return false;
     r->unpacked = in;

@@ -1,4 +1,4 @@
-/* Raw recordings, with scripts standing in for perf and jfr. */
+/* Raw recordings, with a script standing in for perf. */
 #include "tests/support/harness.h"
 
 #include <glob.h>
@@ -35,17 +35,6 @@ static void perf_is_given_a_copy_of_the_bytes(void **state)
     assert_no_copy_is_left(w);
 }
 
-static void jfr_is_given_a_file_with_its_suffix(void **state)
-{
-    struct world *w = *state;
-    install(w, "jfr",
-            "for file; do :; done; case $file in *.jfr) ;; *) exit 1 ;; esac\n"
-            "echo '{\"recording\":{\"events\":[{\"type\":\"jdk.ExecutionSample\",\"values\":{\"stackTrace\":"
-            "{\"frames\":[{\"method\":{\"type\":{\"name\":\"a/B\"},\"name\":\"run\"}}]}}}]}}'");
-    assert_true(try_import(w, (struct span){"FLR\0\0\2", 6}, NULL));
-    assert_rows(w, "SELECT function, self FROM flat_profile", "a.B.run|1");
-}
-
 static void a_missing_program_gets_the_command_to_run_elsewhere(void **state)
 {
     struct world *w = *state;
@@ -67,7 +56,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(perf_is_given_a_copy_of_the_bytes, setup, world_teardown),
-        cmocka_unit_test_setup_teardown(jfr_is_given_a_file_with_its_suffix, setup, world_teardown),
         cmocka_unit_test_setup_teardown(a_missing_program_gets_the_command_to_run_elsewhere, setup,
                                         world_teardown),
         cmocka_unit_test_setup_teardown(a_program_that_fails_after_some_output_adds_no_run, setup,

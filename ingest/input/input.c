@@ -225,13 +225,20 @@ bool input_line_ended(const struct input *in)
     return in->line_ended;
 }
 
-bool input_all(struct input *in, struct span *all, struct error *err)
+bool input_bytes(struct input *in, uint64_t size, struct span *bytes, struct error *err)
 {
     in->joined.size = 0;
-    while (join(in, in->rest.size, LIMIT_LOADED_BYTES, "its size") && next_block(in))
-        continue;
-    *all = buffer_span(&in->joined);
+    while (in->joined.size < size && (in->rest.size || next_block(in))) {
+        uint64_t lacking = size - in->joined.size;
+        join(in, lacking < in->rest.size ? (size_t)lacking : in->rest.size, LIMIT_LOADED_BYTES, "its size");
+    }
+    *bytes = buffer_span(&in->joined);
     return !input_failed(in, err);
+}
+
+bool input_all(struct input *in, struct span *all, struct error *err)
+{
+    return input_bytes(in, UINT64_MAX, all, err);
 }
 
 struct where input_where(const struct input *in)

@@ -45,12 +45,21 @@ struct builder *builder_new(const struct read_options *options, struct error *er
     return NULL;
 }
 
+void builder_set_input(struct builder *b, struct input *in)
+{
+    b->in = in;
+    b->first_sample = b->profile->samples.count;
+    interner_free(&b->thread_keys);
+    b->key_threads.count = 0;
+}
+
 static void free_indexes(struct builder *b)
 {
     interner_free(&b->function_keys);
     interner_free(&b->metric_names);
     interner_free(&b->call_keys);
     interner_free(&b->fact_keys);
+    interner_free(&b->thread_keys);
     map_free(&b->contexts);
     map_free(&b->samples);
 }
@@ -80,6 +89,7 @@ void builder_free(struct builder *b)
     free(b->renames.items);
     free_indexes(b);
     free(b->key_functions.items);
+    free(b->key_threads.items);
     free(b->node_stacks.items);
     free(b->line_stacks.items);
     buffer_free(&b->key);
@@ -161,6 +171,14 @@ void builder_taken_at(struct builder *b, int64_t seconds)
     struct profile *p = b->profile;
     p->taken_at = p->has_taken_at && p->taken_at < seconds ? p->taken_at : seconds;
     p->has_taken_at = true;
+}
+
+void builder_times_count_from(struct builder *b, int64_t start)
+{
+    struct profile *p = b->profile;
+    builder_taken_at(b, start / 1000000000);
+    for (size_t i = b->first_sample; i < p->samples.count; i++)
+        p->samples.items[i].time -= p->samples.items[i].has_time ? start : 0;
 }
 
 void builder_graph(struct builder *b, enum edge_meaning meaning)

@@ -16,6 +16,9 @@ uint32_t builder_metric(struct builder *b, struct metric_spec spec)
     uint32_t metric = b->failed ? 0 : interner_add(&b->metric_names, spec.name);
     if (!metric || (metric == p->metrics.count && !array_add(&p->metrics, (struct metric){spec})))
         return builder_out_of_memory(b);
+    for (uint32_t earlier = 1; spec.is_default && earlier < metric; earlier++)
+        p->metrics.items[earlier].spec.is_default &=
+            p->metrics.items[earlier].spec.precedence >= spec.precedence;
     struct span unit = p->metrics.items[metric].spec.unit;
     if (metric > LIMIT_METRICS)
         (void)fail(&b->error, "record fewer at a time", "the number of metrics is above the limit of %d",
@@ -28,6 +31,13 @@ uint32_t builder_metric(struct builder *b, struct metric_spec spec)
     return builder_stop(b);
 }
 
+void builder_forget_costs(struct builder *b, uint32_t metric)
+{
+    struct metric *m = &b->profile->metrics.items[metric];
+    if (m->costs.count > b->first_sample)
+        m->costs.count = b->first_sample;
+}
+
 uint32_t builder_thread(struct builder *b, struct span name, struct span number)
 {
     struct profile *p = b->profile;
@@ -36,6 +46,21 @@ uint32_t builder_thread(struct builder *b, struct span name, struct span number)
         return 0;
     struct thread made = {builder_keep_text(b, name), builder_keep_text(b, number)};
     return array_add(&p->threads, made) ? (uint32_t)p->threads.count - 1 : builder_out_of_memory(b);
+}
+
+uint32_t builder_known_thread(struct builder *b, struct span name, struct span number)
+{
+    if (b->failed || (!name.size && !number.size))
+        return 0;
+    b->key.size = 0;
+    buffer_add_bytes(&b->key, &name.size, sizeof name.size);
+    buffer_add(&b->key, name);
+    buffer_add(&b->key, number);
+    uint32_t key = b->key.failed ? 0 : interner_add(&b->thread_keys, buffer_span(&b->key));
+    if (!key || !array_extend(&b->key_threads, (size_t)key + 1))
+        return builder_out_of_memory(b);
+    uint32_t *thread = &b->key_threads.items[key];
+    return *thread ? *thread : (*thread = builder_thread(b, name, number));
 }
 
 static int compare_labels(const void *left, const void *right)

@@ -15,6 +15,9 @@ struct builder {
     struct profile *profile;
     const struct read_options *options;
     struct input *in; /* The file being read, if any: it gives a failure its place, and is stopped by it. */
+    size_t first_sample;         /* of that file */
+    struct interner thread_keys; /* likewise */
+    ARRAY(uint32_t) key_threads; /* by number in thread_keys */
     bool failed;
     struct error error;
     struct reader_state reader_state;
@@ -28,6 +31,9 @@ struct builder {
 
 /* The options must outlive the builder. */
 struct builder *builder_new(const struct read_options *options, struct error *err);
+
+/* What follows is from this file. NULL once it has been read. */
+void builder_set_input(struct builder *b, struct input *in);
 
 /* The complete profile, which the caller frees; or NULL with the builder's failure. */
 struct profile *builder_finish(struct builder *b, struct error *err);

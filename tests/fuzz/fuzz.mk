@@ -8,7 +8,7 @@ FUZZ_TARGETS ?= pprof cube cube_dump mercury pstats firefox speedscope cpuprofil
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth -DINPUT_BLOCK_BYTES=16384
 
-FUZZ_SEED_TESTS := $(addprefix $(BUILD)/tests/test_,callgrind csv cube firefox folded gprof jfr mercury perf pprof pstats \
+FUZZ_SEED_TESTS := $(addprefix $(BUILD)/tests/test_,callgrind csv cube firefox folded gprof jfr jfr_data mercury perf pprof pstats \
 	rprof speedscope v8)
 
 .PHONY: fuzz fuzz-program fuzz-seeds

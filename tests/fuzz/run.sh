@@ -17,7 +17,8 @@ seed() {
         'merge-pct 40' collapse-recursion normalize 'thread 1' 'label k=v' 'between 0:1.5' 'interval 1:2' | split -l 2 - "$2/seed" ;;
     folded) printf 'main;a b;c_[k] 12\nmain 1.5\n# note\n' >"$2/one" && printf 'main;a 1 2\n 3 4\n' >"$2/two" ;;
     perf-data) printf PERFILE2 >"$2/seed" ;;
-    jfr-data) printf 'FLR\0\0\2\0\1' >"$2/seed" ;;
+    jfr-data) : ;; # The fixture is too slow to mutate; the tests' chunks are the seeds.
+    jfr) gzip -dc fixtures/jfr/short.jfr.json.gz >"$2/short" ;;
     cube_dump) cp fixtures/cube/*.txt "$2" ;;
     cpuprofile | heapprofile) cp fixtures/v8/*."$1" "$2" ;;
     *) for file in fixtures/"$1"/*; do gzip -dcf "$file" >"$2/${file##*/}"; done ;;

@@ -2,12 +2,10 @@
 #include "ingest/input/json.h"
 #include "ingest/reader.h"
 
+#include "ingest/formats/jfr/java.h"
 #include "schema/support/array.h"
 #include "schema/support/interner.h"
 #include "schema/support/timestamp.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 static const char hint[] =
     "write it with: jfr print --json --events jdk.ExecutionSample --stack-depth 2048 FILE.jfr";
@@ -67,12 +65,6 @@ struct java_frame {
     uint32_t line;
 };
 
-/* The file is not in time order, so only its end tells when the run began. */
-struct java_sample {
-    struct timestamp time;
-    uint32_t stack, thread;
-};
-
 struct jfr {
     struct builder *out;
     struct buffer texts[TEXTS_END], names;
@@ -82,12 +74,10 @@ struct jfr {
     bool is_truncated;
 
     ARRAY(struct frame) frames;
-    struct interner thread_keys;
-    ARRAY(uint32_t) threads; /* by number in thread_keys, less 1 */
-    ARRAY(struct java_sample) samples;
-    struct timestamp start;
+    uint32_t metric;
+    int64_t start; /* INT64_MAX until a sample has a time */
     size_t deepest, other_events;
-    bool has_events;
+    bool has_events, has_samples;
 };
 
 static int jfr_bid(struct span head)
@@ -102,7 +92,7 @@ static struct span text_at(const struct jfr *j, int place)
 
 static bool is_sample(const struct jfr *j)
 {
-    return span_is(text_at(j, EVENT_TYPE), "jdk.ExecutionSample");
+    return span_is(text_at(j, EVENT_TYPE), JAVA_SAMPLE_EVENT);
 }
 
 /* Other events may use the same keys for other things. */
@@ -129,12 +119,7 @@ static bool begin(void *context, int place, struct error *err)
 static bool end_frame(struct jfr *j)
 {
     struct java_frame frame = {j->names.size, 0, hash_bytes(text_at(j, DESCRIPTOR)), j->line};
-    struct span class = text_at(j, CLASS_NAME), method = text_at(j, METHOD_NAME);
-    for (struct span part; method.size && span_next(&class, '/', &part);) {
-        buffer_add(&j->names, part);
-        buffer_add_char(&j->names, '.');
-    }
-    buffer_add(&j->names, method.size ? method : span_of("[unknown]"));
+    java_add_name(&j->names, text_at(j, CLASS_NAME), text_at(j, METHOD_NAME));
     frame.name_size = j->names.size - frame.name_start;
     j->texts[CLASS_NAME].size = j->texts[METHOD_NAME].size = j->texts[DESCRIPTOR].size = 0;
     j->line = 0;
@@ -177,49 +162,33 @@ static bool find_stack(struct jfr *j, uint32_t *stack)
     return true;
 }
 
-static bool find_thread(struct jfr *j, uint32_t *thread)
-{
-    struct span name = text_at(j, text_at(j, JAVA_NAME).size ? JAVA_NAME : OS_NAME);
-    char id[24] = "";
-    if (!name.size && !j->thread_id)
-        return true;
-    if (j->thread_id)
-        snprintf(id, sizeof id, "%" PRId64, j->thread_id);
-    j->names.size = 0;
-    buffer_add_bytes(&j->names, id, sizeof id);
-    buffer_add(&j->names, name);
-    uint32_t number = j->names.failed ? 0 : interner_add(&j->thread_keys, buffer_span(&j->names));
-    if (!number ||
-        (number > j->threads.count && !array_add(&j->threads, builder_thread(j->out, name, span_of(id)))))
-        return false;
-    *thread = j->threads.items[number - 1];
-    return true;
-}
-
-static bool is_before(struct timestamp a, struct timestamp b)
-{
-    return a.seconds < b.seconds || (a.seconds == b.seconds && a.nanoseconds < b.nanoseconds);
-}
-
 static bool end_event(struct jfr *j, struct error *err)
 {
-    struct java_sample sample = {0};
-    struct span time = text_at(j, START_TIME);
+    const int64_t second = 1000000000;
+    struct timestamp time = {0};
     if (!text_at(j, EVENT_TYPE).size)
         return fail(err, hint, "an event has no \"type\"");
     if (!is_sample(j)) {
         j->other_events++;
         return true;
     }
-    if (time.size && !timestamp_parse(time, DATE_ORDER_UNKNOWN, &sample.time, err))
+    if (text_at(j, START_TIME).size &&
+        !timestamp_parse(text_at(j, START_TIME), DATE_ORDER_UNKNOWN, &time, err))
         return false;
-    if (sample.time.has_time && (!j->start.has_time || is_before(sample.time, j->start)))
-        j->start = sample.time;
+    struct sample sample = {
+        .thread = java_thread(j->out, text_at(j, JAVA_NAME), text_at(j, OS_NAME), j->thread_id),
+        .has_time = time.has_time && time.seconds >= 0 && time.seconds < INT64_MAX / second};
+    if (sample.has_time) {
+        sample.time = time.seconds * second + time.nanoseconds;
+        j->start = sample.time < j->start ? sample.time : j->start;
+    }
     if (j->is_truncated)
-        builder_warn(j->out, "stacks that lack their root (raise -XX:FlightRecorderOptions:stackdepth)");
-    return (find_stack(j, &sample.stack) && find_thread(j, &sample.thread) &&
-            array_add(&j->samples, sample)) ||
-           fail_memory(err);
+        builder_warn(j->out, JAVA_TRUNCATED);
+    if (!find_stack(j, &sample.stack))
+        return fail_memory(err);
+    builder_add(j->out, builder_sample(j->out, sample), j->metric, value_integer(1));
+    j->has_samples = true;
+    return true;
 }
 
 static bool end(void *context, int place, struct error *err)
@@ -232,31 +201,15 @@ static bool end(void *context, int place, struct error *err)
     return place != EVENT || end_event(j, err);
 }
 
-static void add_samples(struct jfr *j)
-{
-    const int64_t second = 1000000000;
-    uint32_t metric = builder_metric(j->out, (struct metric_spec){span_of("samples")});
-    builder_keep_order(j->out);
-    if (j->start.has_time)
-        builder_taken_at(j->out, j->start.seconds);
-    for (size_t i = 0; i < j->samples.count; i++) {
-        const struct java_sample *read = &j->samples.items[i];
-        int64_t seconds = read->time.seconds - j->start.seconds;
-        struct sample sample = {read->stack, read->thread,
-                                .has_time = read->time.has_time && seconds < INT64_MAX / second};
-        if (sample.has_time)
-            sample.time = seconds * second + (read->time.nanoseconds - j->start.nanoseconds);
-        builder_add(j->out, builder_sample(j->out, sample), metric, value_integer(1));
-    }
-}
-
 static void add_notes(struct jfr *j)
 {
     enum { DEFAULT_PRINTED_DEPTH = 5 }; /* Stacks that `jfr print` cuts are not marked as truncated. */
+    if (j->start < INT64_MAX)
+        builder_times_count_from(j->out, j->start);
     if (j->deepest == DEFAULT_PRINTED_DEPTH)
         builder_warn(j->out, "files whose stacks end at 5 frames (give jfr print --stack-depth 2048)");
-    if (!j->samples.count)
-        builder_warn(j->out, "recordings with no jdk.ExecutionSample event");
+    if (!j->has_samples)
+        builder_warn(j->out, JAVA_NO_EVENTS);
     if (j->other_events)
         builder_fact(j->out, "other_events", value_integer((int64_t)j->other_events));
 }
@@ -264,20 +217,17 @@ static void add_notes(struct jfr *j)
 static bool jfr_read(struct input *in, struct builder *out, struct error *err)
 {
     static const struct json_grammar grammar = {rules, COUNT_OF(rules), hint, begin, end, take, ignores};
-    struct jfr j = {out};
+    struct jfr j = {out, .metric = builder_metric(out, (struct metric_spec){span_of("samples")}),
+                    .start = INT64_MAX};
+    builder_keep_order(out);
     bool ok = json_read(in, &grammar, &j, err);
-    if (ok) {
-        add_samples(&j);
+    if (ok)
         add_notes(&j);
-    }
     for (int text = 0; text < TEXTS_END; text++)
         buffer_free(&j.texts[text]);
     buffer_free(&j.names);
-    interner_free(&j.thread_keys);
     free(j.event_frames.items);
     free(j.frames.items);
-    free(j.threads.items);
-    free(j.samples.items);
     return ok;
 }
 
