@@ -1,8 +1,7 @@
 #include "ingest/read.h"
 
-#include "ingest/input/json.h"
 #include "ingest/profile/building.h"
-#include "schema/support/text.h"
+#include "ingest/unknown.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,74 +17,27 @@ struct reading {
     struct input *unpacked; /* the last file that was read, whose original is still being packed */
 };
 
-/* Fails if it can tell why no reader knows a file that has JSON in it. */
-static bool check_json(struct input *in, struct error *err)
-{
-    struct span head = input_head(in), before, after;
-    struct where at = input_where(in);
-    if (json_has(head, "snapshot.meta"))
-        return fail_at(err, at, "record one with node --heap-prof",
-                       "this is a heap snapshot, not a heap profile");
-    if (json_has(head, "traceEvents"))
-        return fail_at(err, at, "record with node --cpu-prof, or open it in speedscope and export it",
-                       "this is a trace of events, not a profile");
-    if (span_starts(span_trim_left(head), "{"))
-        return json_check(in, err);
-    if (span_split(head, "\n{", &before, &after) &&
-        reader_recognise(span_tail(head, before.size), BID_CERTAIN))
-        return fail_at(err, where_offset(at.file, (int64_t)before.size + 1), "remove all but the JSON object",
-                       "a JSON profile starts here, after other text");
-    return true;
-}
-
-static bool looks_like_table(struct span head)
-{
-    struct span line;
-    return span_next_line(&head, &line) && text_is_clean(line) && !span_contains(line, "{") &&
-           (span_contains(line, ",") || span_contains(line, ";") || span_contains(line, "\t"));
-}
-
-static bool fail_unknown(struct input *in, struct error *err)
-{
-    struct span head = input_head(in);
-    struct where at = input_where(in);
-    if (!span_trim(head).size)
-        return fail_at(err, at, "check that the profiler ran to its end", "the file is empty");
-    if (span_starts(head, "SQLite format 3"))
-        return fail_at(err, at, "name a warehouse with --db, or bring its runs in with 'profdb merge'",
-                       "this is a database, not a profile");
-    if (!check_json(in, err))
-        return false;
-    const char *nul = memchr(head.data, 0, head.size);
-    if (nul && looks_like_table(head))
-        return fail_at(err, where_offset(at.file, nul - head.data),
-                       "remove it, or save the file again as UTF-8 text",
-                       "this starts like a table, but has a NUL byte");
-    if (looks_like_table(head))
-        return fail_at(err, at,
-                       "a CSV profile has a 'function' or 'stack' column and one of costs; "
-                       "'profdb help formats' lists the other formats",
-                       "this is not a profile in a known format");
-    return fail_at(err, at,
-                   "'profdb help formats' lists those that are; --from FORMAT says why one does not fit",
-                   "this is not a profile in a known format");
-}
-
 /* Succeeds with NULL for a file that is passed over. */
 static bool choose_reader(struct reading *r, struct input *in, const struct reader **out, struct error *err)
 {
     const struct read_request *request = r->request;
+    const char *from = request->options->from;
+    int bid = BID_NONE;
     errno = 0; /* A bid that runs out of memory can only say no. */
-    if (request->options->from) {
-        if (!(*out = reader_named(request->options->from, err)))
-            return false;
-        if (request->were_found && (*out)->bid(input_head(in)) == BID_NONE)
-            *out = NULL;
-    } else {
-        *out = reader_recognise(input_head(in), request->were_found ? BID_LIKELY : BID_NONE + 1);
-    }
+    if (!from)
+        *out = reader_highest(input_head(in), &bid);
+    else if ((*out = reader_named(from, err)))
+        bid = (*out)->bid(input_head(in));
+    else
+        return false;
+    if (request->were_found && bid < (from ? BID_NONE + 1 : BID_LIKELY))
+        *out = NULL;
+    if (!*out && errno == ENOMEM)
+        return fail_memory(err);
+    if (!request->were_found && bid < BID_LIKELY && !check_not_foreign(in, err))
+        return false;
     if (!*out)
-        return errno == ENOMEM ? fail_memory(err) : request->were_found || fail_unknown(in, err);
+        return request->were_found || fail_unknown(in, err);
     if (r->reader && r->reader != *out)
         return fail_at(err, input_where(in), "import them as separate runs, without --combine",
                        "this is %s, but the run's first file is %s", (*out)->name, r->reader->name);

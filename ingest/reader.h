@@ -21,6 +21,9 @@ struct reader {
 /* Ends with NULL. */
 extern const struct reader *const readers[];
 
+/* The reader that bids highest, with its bid; or NULL. */
+const struct reader *reader_highest(struct span head, int *bid);
+
 /* The reader that bids highest and at least `least_bid`, or NULL. */
 const struct reader *reader_recognise(struct span head, int least_bid);
 

@@ -4,43 +4,36 @@
 #include "schema/support/text.h"
 
 extern const struct reader pprof_reader, cube_reader, cube_dump_reader, mercury_reader, pstats_reader,
-    perf_data_reader, jfr_data_reader, firefox_reader, speedscope_reader, cpuprofile_reader,
-    heapprofile_reader, jfr_reader, callgrind_reader, gprof_reader, rprof_reader, perf_reader, folded_reader,
-    csv_reader;
+    perf_data_reader, jfr_data_reader, trace_events_reader, firefox_reader, speedscope_reader,
+    cpuprofile_reader, heapprofile_reader, jfr_reader, callgrind_reader, gprof_reader, rprof_reader,
+    perf_reader, folded_reader, csv_reader;
 
 const struct reader *const readers[] = {
-    &pprof_reader,
-    &cube_reader,
-    &cube_dump_reader,
-    &mercury_reader,
-    &pstats_reader,
-    &perf_data_reader,
-    &jfr_data_reader,
-    &firefox_reader,
-    &speedscope_reader,
-    &cpuprofile_reader,
-    &heapprofile_reader,
-    &jfr_reader,
-    &callgrind_reader,
-    &gprof_reader,
-    &rprof_reader,
-    &perf_reader,
-    &folded_reader,
-    &csv_reader,
-    NULL,
+    &pprof_reader,      &cube_reader,        &cube_dump_reader,    &mercury_reader,   &pstats_reader,
+    &perf_data_reader,  &jfr_data_reader,    &trace_events_reader, &firefox_reader,   &speedscope_reader,
+    &cpuprofile_reader, &heapprofile_reader, &jfr_reader,          &callgrind_reader, &gprof_reader,
+    &rprof_reader,      &perf_reader,        &folded_reader,       &csv_reader,       NULL,
 };
 
-const struct reader *reader_recognise(struct span head, int least_bid)
+const struct reader *reader_highest(struct span head, int *bid)
 {
     const struct reader *best = NULL;
-    for (size_t i = 0; readers[i] && least_bid <= BID_CERTAIN; i++) {
-        int bid = readers[i]->bid(head);
-        if (bid >= least_bid) {
+    *bid = BID_NONE;
+    for (size_t i = 0; readers[i] && *bid < BID_CERTAIN; i++) {
+        int offer = readers[i]->bid(head);
+        if (offer > *bid) {
             best = readers[i];
-            least_bid = bid + 1;
+            *bid = offer;
         }
     }
     return best;
+}
+
+const struct reader *reader_recognise(struct span head, int least_bid)
+{
+    int bid;
+    const struct reader *best = reader_highest(head, &bid);
+    return bid >= least_bid ? best : NULL;
 }
 
 const struct reader *reader_named(const char *name, struct error *err)

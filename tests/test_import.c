@@ -122,6 +122,29 @@ static void a_line_break_after_compressed_data_is_passed_over(void **state)
     assert_rows(w, "SELECT total FROM run_metrics ORDER BY run_id", "2\n4");
 }
 
+static void a_file_that_is_something_else_is_named(void **state)
+{
+    struct world *w = *state;
+    static const struct {
+        struct span start;
+        const char *named;
+    } cases[] = {
+        {{"\3757zXZ\0\0\4", 8}, "with xz"},
+        {{"BZh91AY&SY\x9d\x02", 12}, "with bzip2"},
+        {{"\x04\x22\x4d\x18\x64\x40", 6}, "with LZ4"},
+        {{"PK\3\4\24\0", 6}, "a zip archive"},
+        {{"   ncalls  tottime  percall  cumtime  percall filename:lineno(function)\n", 72},
+         "cProfile prints"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_refused(w, cases[i].start, cases[i].named);
+        assert_refused(w, gzipped(w, cases[i].start), cases[i].named);
+        assert_false(try_import(w, cases[i].start, &(struct read_options){.from = "pprof"}));
+        assert_contains(w->err.message, cases[i].named);
+    }
+    assert_contains(w->err.hint, "python -m cProfile -o FILE");
+}
+
 static void bytes_are_packed_in_order_however_many_wait(void **state)
 {
     struct buffer plain = {0}, packed = {0};
@@ -258,6 +281,7 @@ int main(void)
         TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
         TEST(a_fault_in_an_inner_layer_of_compression_is_refused),
         TEST(a_line_break_after_compressed_data_is_passed_over),
+        TEST(a_file_that_is_something_else_is_named),
         TEST(bytes_are_packed_in_order_however_many_wait),
         TEST(a_bad_line_is_reported_although_its_pipe_stays_open),
         TEST(the_warehouse_is_never_opened_beside_a_write),

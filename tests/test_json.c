@@ -131,6 +131,8 @@ static void whole_numbers_are_exact_however_they_are_written(void **state)
     struct world *w = *state;
     assert_string_equal(told(w, "{'list':[9223372036854775807,-12,1e3,2.0,0.25,1E19]}"),
                         "{[9223372036854775807;-12;1000;2;~0.25;~1e+19;]}");
+    assert_string_equal(told(w, "{'list':[0.1,538763.717,9007199254740993.0,0.30000000000000004]}"),
+                        "{[~0.1;~538763.717;9007199254740992;~0.30000000000000004;]}");
     assert_contains(told(w, "{'list':[1e999]}"), "1e999 is out of range");
 }
 
@@ -213,7 +215,7 @@ static void ordinary_json_is_no_profile(void **state)
         "{'name':'app','profiles':[{'name':'dev'}],'meta':{'version':1},'threads':[{'name':'a'}]}",
         "{'snapshot':{'meta':{}},'nodes':[1,2,3],'samples':[1]}",
         "{'head':{'title':'x','children':[]},'recording':true,'shared':{}}",
-        "{'traceEvents':[{'args':{'nodes':[{'callFrame':{}}],'timeDeltas':[1]}}]}",
+        "[{'id':1,'args':{'ph':'X','nodes':[{'callFrame':{}}],'timeDeltas':[1]}}]",
     };
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_null(reader_recognise(span_of(json_text(w, "%s", others[i])), BID_POSSIBLE));
@@ -227,7 +229,6 @@ static void json_that_no_reader_knows_is_told_why(void **state)
     assert_json_refused(w, "byte 20: this is not valid JSON", "{'meta':{'interval':NaN,'stackwalk':1}}");
     assert_json_refused(w, "byte 8: a JSON profile starts here", "```json\n{'recording':{'events':[]}}\n```");
     assert_json_refused(w, "heap snapshot", "{'snapshot':{'meta':{}},'nodes':[1]}");
-    assert_json_refused(w, "trace of events", "{'traceEvents':[]}");
     assert_json_refused(w, "not a profile in a known format", "{'name':'app'}");
 }
 

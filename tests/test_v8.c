@@ -26,6 +26,17 @@ static void a_heap_profile_has_the_figures_of_speedscope(void **state)
     assert_rows(w, "SELECT self, total FROM flat_profile WHERE function = 'step'", "2066536|2599480");
 }
 
+static void the_inspectors_answer_is_read_as_it_was_saved(void **state)
+{
+    struct world *w = *state;
+    import_json(w, "{'profile':{" TWO_FUNCTIONS ",'samples':[2,3,3]}}");
+    import_json(w, "{'id':4,'result':{'profile':{" TWO_FUNCTIONS ",'samples':[2]}}}");
+    import_json(w, "{'profile':{'head':{'callFrame':{'functionName':'a'},'selfSize':8}}}");
+    import_json(w, "{'profile':'nightly'," TWO_FUNCTIONS ",'samples':[3]}");
+    assert_rows(w, "SELECT run_id, function, self FROM flat_profile ORDER BY 1, 2",
+                "1|a|1\n1|b|2\n2|a|1\n3|a|8\n4|b|1");
+}
+
 static void a_sample_lasts_until_the_next(void **state)
 {
     struct world *w = *state;
@@ -131,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_node_profile_has_the_figures_of_speedscope),
         TEST(a_heap_profile_has_the_figures_of_speedscope),
+        TEST(the_inspectors_answer_is_read_as_it_was_saved),
         TEST(a_sample_lasts_until_the_next),
         TEST(time_that_steps_back_is_counted_once),
         TEST(samples_without_times_are_warned_of),

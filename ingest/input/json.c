@@ -126,31 +126,55 @@ static int on_string(void *context, const unsigned char *text, size_t size)
     return !j->coming || take(j, JSON_TEXT, value_span((struct span){(const char *)text, size}));
 }
 
+static int take_real(struct json *j, double real)
+{
+    struct value number = json_number(real);
+    return take(j, number.type == VALUE_INTEGER ? JSON_INTEGER : JSON_REAL, number);
+}
+
 static int take_long_number(struct json *j, struct span text)
 {
     int64_t integer;
     double real;
     if (span_integer(text, &integer))
         return take(j, JSON_INTEGER, value_integer(integer));
-    if (!span_real(text, &real))
+    bool is_real = span_real(text, &real);
+    if ((!is_real || span_is_digits(text)) && j->coming->rule.types & JSON_TEXT)
+        return take(j, JSON_TEXT, value_span(text));
+    if (!is_real)
         return fail(j->err, j->grammar->hint, "the number %.*s is out of range", SPAN_SHOWN(text));
-    struct value number = json_number(real);
-    return take(j, number.type == VALUE_INTEGER ? JSON_INTEGER : JSON_REAL, number);
+    return take_real(j, real);
 }
 
+/* Most numbers are a few digits, with or without a point. Both sides of the division are then exact, so it
+ * gives the same as strtod, which would take a tenth of a trace's time. */
 static int on_number(void *context, const char *text, size_t size)
 {
     enum { SAFE_DIGITS = 18 };
     struct json *j = context;
     if (!j->coming)
         return true;
-    int64_t integer = 0;
+    int64_t digits = 0, divisor = 0;
     for (size_t i = 0; i < size; i++) {
-        if (i == SAFE_DIGITS || !is_digit(text[i]))
+        if (i == SAFE_DIGITS || (!is_digit(text[i]) && text[i] != '.'))
             return take_long_number(j, (struct span){text, size});
-        integer = integer * 10 + (text[i] - '0');
+        digits = text[i] == '.' ? digits : digits * 10 + (text[i] - '0');
+        divisor = text[i] == '.' ? 1 : divisor * 10;
     }
-    return take(j, JSON_INTEGER, value_integer(integer));
+    if (!divisor)
+        return take(j, JSON_INTEGER, value_integer(digits));
+    return digits <= INT64_C(1) << 53 ? take_real(j, (double)digits / (double)divisor)
+                                      : take_long_number(j, (struct span){text, size});
+}
+
+/* Keys are too short for memcmp to pay. */
+static bool has_key(const struct step *step, const unsigned char *key, size_t size)
+{
+    if (step->key_size != size)
+        return false;
+    while (size && (unsigned char)step->rule.key[size - 1] == key[size - 1])
+        size--;
+    return !size;
 }
 
 static int on_key(void *context, const unsigned char *key, size_t size)
@@ -160,11 +184,11 @@ static int on_key(void *context, const unsigned char *key, size_t size)
         return true;
     struct level *level = &j->levels.items[j->levels.count - 1];
     const struct step *step = j->first[level->step->rule.place];
-    while (step && (step->key_size != size || memcmp(step->rule.key, key, size) != 0))
+    while (step && !has_key(step, key, size))
         step = step->next;
     if (!(j->coming = step))
         return true;
-    if (level->keys_seen & step->bit)
+    if (level->keys_seen & step->bit && !j->grammar->keys_may_repeat)
         return fail(j->err, j->grammar->hint, "the key \"%s\" comes twice in one object", step->rule.key);
     level->keys_seen |= step->bit;
     return true;

@@ -24,7 +24,8 @@ enum { JSON_TOP = 0, JSON_MOST_PLACES = 128, JSON_MOST_RULES = 192 };
 
 /* What the object at the place `within` has under `key`, or each item of the array there if `key` is NULL,
  * is at `place`. It is an error if it has none of the `types`, or if the key comes twice. A key whose value
- * is null counts as absent. A place has no more than 32 rules within it. */
+ * is null counts as absent. A number that is too large is a text, if that is among the types. A place has no
+ * more than 32 rules within it. */
 struct json_rule {
     int within;
     const char *key;
@@ -47,7 +48,8 @@ struct json_grammar {
     /* May be NULL. Whether a document may stop early, with `depth` objects and arrays open. Their ends are
      * not told. */
     bool (*may_stop)(void *context, size_t depth);
-    bool is_sequence; /* More outermost values may follow the first, as in JSON lines. */
+    bool is_sequence;     /* More outermost values may follow the first, as in JSON lines. */
+    bool keys_may_repeat; /* for a format that carries its users' own data */
 };
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);

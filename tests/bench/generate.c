@@ -1,5 +1,5 @@
 /* Profiles of a made-up program, for the benchmarks. The same arguments give the same bytes.
- *   generate folded|perf|callgrind SCALE               one large profile, on standard output
+ *   generate folded|perf|callgrind|trace SCALE         one large profile, on standard output
  *   generate nights BENCHMARKS NIGHTS                  B-N.folded and manifest.csv, in this directory */
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,7 +12,7 @@ enum { SEED = 20261101, CALLEES = 12, FUNCTIONS_PER_FILE = 20 };
 enum { TRUNK = 32, BRANCH = 16, TWIG = 12, MOST_FRAMES = 2 + TRUNK + BRANCH + TWIG };
 
 /* At scale 1. Functions, stacks and samples all grow with the scale. */
-enum { FUNCTIONS = 1000, STACKS = 7500, PERF_SAMPLES = 20000, CALLGRIND_LINES = 700 };
+enum { FUNCTIONS = 1000, STACKS = 7500, PERF_SAMPLES = 20000, CALLGRIND_LINES = 700, TRACE_EVENTS = 80000 };
 
 enum { NIGHT_FUNCTIONS = 20000, NIGHT_STACKS = 300, STEADY_STACKS = 100, STACK_LIFETIME = 20 };
 
@@ -111,6 +111,40 @@ static void write_perf(unsigned scale)
     }
 }
 
+static void write_slice(unsigned function, unsigned thread, uint64_t start, uint64_t end)
+{
+    printf(",\n{\"ph\":\"X\",\"cat\":\"app\",\"pid\":4100,\"tid\":%u,\"ts\":%.3f,\"dur\":%.3f,\"name\":\"",
+           4100 + thread, (double)start / 1e3, (double)(end - start) / 1e3);
+    write_name(function, stdout);
+    printf("\",\"args\":{\"size\":%u}}", pick(start, 106, 4096));
+}
+
+/* Each thread goes from stack to stack, and writes a slice when it ends, so children come before parents. */
+static void write_trace(unsigned scale)
+{
+    enum { THREADS = 4 };
+    printf("{\"traceEvents\":[{\"ph\":\"M\",\"pid\":4100,\"name\":\"process_name\",\"args\":{\"name\":"
+           "\"app\"}}");
+    for (unsigned thread = 0; thread < THREADS; thread++) {
+        struct stack open = {0};
+        uint64_t starts[MOST_FRAMES], now = 5000000000000;
+        for (unsigned step = 0, left = TRACE_EVENTS / THREADS * scale; left || open.depth; step++) {
+            unsigned id = step % (STACKS * scale / 16), shared = 0;
+            struct stack next =
+                left ? stack_of(id, 0, 1 + id / 128 % 4, FUNCTIONS * scale) : (struct stack){0};
+            while (shared < open.depth && shared < next.depth && open.frames[shared] == next.frames[shared])
+                shared++;
+            for (; open.depth > shared; open.depth--, left -= left > 0) {
+                now += 1 + pick_skewed(now, 107, 90000);
+                write_slice(open.frames[open.depth - 1], thread, starts[open.depth - 1], now);
+            }
+            for (open = next; shared < next.depth; shared++)
+                starts[shared] = now += 1 + pick(now, 108, 900);
+        }
+    }
+    puts("]}");
+}
+
 static unsigned line_cost(unsigned function, unsigned line)
 {
     return 1 + pick_skewed(function, line, 5000);
@@ -195,12 +229,15 @@ int main(int count, char **words)
         write_folded(size);
     } else if (strcmp(kind, "perf") == 0) {
         write_perf(size);
+    } else if (strcmp(kind, "trace") == 0) {
+        write_trace(size);
     } else if (strcmp(kind, "callgrind") == 0) {
         ok = write_callgrind(size);
     } else if (strcmp(kind, "nights") == 0 && count == 4 && number_of(words[3])) {
         ok = write_nights(size, number_of(words[3]));
     } else {
-        fputs("usage: generate folded|perf|callgrind SCALE, or generate nights BENCHMARKS NIGHTS\n", stderr);
+        fputs("usage: generate folded|perf|callgrind|trace SCALE, or generate nights BENCHMARKS NIGHTS\n",
+              stderr);
         return 2;
     }
     if (ok && fflush(stdout) == 0)

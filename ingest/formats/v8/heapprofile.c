@@ -4,18 +4,22 @@
 
 /* The file's "samples" do not add up to the tree, and are left out. */
 static const struct json_rule rules[] = {
-    {JSON_TOP, "head", JSON_OBJECT, V8_NODE},     {V8_NODE, "callFrame", JSON_OBJECT, V8_FRAME},
-    {V8_NODE, "selfSize", JSON_INTEGER, V8_COST}, {V8_NODE, "children", JSON_ARRAY, V8_CHILDREN},
-    {V8_CHILDREN, NULL, JSON_OBJECT, V8_NODE},    V8_FRAME_RULES(V8_FRAME),
+    {JSON_TOP, "head", JSON_OBJECT, V8_NODE},
+    {V8_NODE, "callFrame", JSON_OBJECT, V8_FRAME},
+    {V8_NODE, "selfSize", JSON_INTEGER, V8_COST},
+    {V8_NODE, "children", JSON_ARRAY, V8_CHILDREN},
+    {V8_CHILDREN, NULL, JSON_OBJECT, V8_NODE},
+    V8_FRAME_RULES(V8_FRAME),
+    V8_WRAPPER_RULES,
 };
 
 static int heapprofile_bid(struct span head)
 {
-    if (json_has(head, "head.selfSize"))
+    if (v8_has(head, "head.selfSize"))
         return BID_CERTAIN;
-    if (json_has(head, "head.children") && span_contains(head, "\"selfSize\""))
+    if (v8_has(head, "head.children") && span_contains(head, "\"selfSize\""))
         return BID_LIKELY;
-    return json_has(head, "samples.*.nodeId") && json_has(head, "samples.*.ordinal") ? BID_LIKELY : BID_NONE;
+    return v8_has(head, "samples.*.nodeId") && v8_has(head, "samples.*.ordinal") ? BID_LIKELY : BID_NONE;
 }
 
 static bool heapprofile_read(struct input *in, struct builder *out, struct error *err)

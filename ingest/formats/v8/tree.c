@@ -3,6 +3,7 @@
 #include "schema/support/limits.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define NO_ID INT64_MIN
 
@@ -24,8 +25,27 @@ struct v8_open_node {
 /* The node in `row` names another as its child or parent. */
 struct v8_link {
     uint32_t row;
+    bool names_child;
     int64_t id;
 };
+
+bool v8_has(struct span head, const char *path)
+{
+    static const char *const wrappers[] = {"", "profile.", "result.profile."};
+    char whole[128];
+    for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
+        snprintf(whole, sizeof whole, "%s%s", wrappers[i], path);
+        if (json_has(head, whole))
+            return true;
+    }
+    return false;
+}
+
+/* Row 0 stands for no node. */
+static bool start_rows(struct v8_tree *tree)
+{
+    return array_extend(&tree->nodes, 1) && array_extend(&tree->stacks.rows, 1);
+}
 
 static struct v8_open_node *innermost(struct v8_tree *tree)
 {
@@ -35,12 +55,12 @@ static struct v8_open_node *innermost(struct v8_tree *tree)
 bool v8_tree_begin(void *context, int place, struct error *err)
 {
     struct v8_tree *tree = context;
-    if (place == JSON_TOP)
-        return (array_extend(&tree->nodes, 1) && array_extend(&tree->stacks.rows, 1)) || fail_memory(err);
     if (place == V8_FRAME)
         innermost(tree)->has_frame = true;
     if (place != V8_NODE)
         return true;
+    if (!start_rows(tree))
+        return fail_memory(err);
     if (tree->nodes.count > LIMIT_ROWS)
         return fail(err, "record a shorter profile", "the number of nodes is above the limit of %d",
                     LIMIT_ROWS);
@@ -89,12 +109,14 @@ static uint32_t counted_from_one(int64_t number)
 bool v8_tree_take(void *context, int place, struct value value, struct error *err)
 {
     struct v8_tree *tree = context;
+    if (!tree->open.count)
+        return true;
     struct v8_open_node *open = innermost(tree);
     switch (place) {
     case V8_NODE: /* Not a node, but the id of a child. */
-        return array_add(&tree->children, (struct v8_link){open->row, value.integer}) || fail_memory(err);
+        return array_add(&tree->links, (struct v8_link){open->row, true, value.integer}) || fail_memory(err);
     case V8_PARENT:
-        return array_add(&tree->parents, (struct v8_link){open->row, value.integer}) || fail_memory(err);
+        return array_add(&tree->links, (struct v8_link){open->row, false, value.integer}) || fail_memory(err);
     case V8_ID:
         tree->nodes.items[open->row].id = value.integer;
         return true;
@@ -116,6 +138,23 @@ bool v8_tree_take(void *context, int place, struct value value, struct error *er
     default:
         return true;
     }
+}
+
+bool v8_tree_move(struct v8_tree *from, struct v8_tree *to)
+{
+    bool ok = !to || start_rows(to);
+    uint32_t shift = ok && to ? (uint32_t)to->nodes.count - 1 : 0;
+    for (size_t i = 1; ok && to && i < from->nodes.count; i++) {
+        struct stack_row row = from->stacks.rows.items[i];
+        row.parent += row.parent ? shift : 0;
+        ok = array_add(&to->nodes, from->nodes.items[i]) && array_add(&to->stacks.rows, row);
+    }
+    for (size_t i = 0; ok && to && i < from->links.count; i++) {
+        from->links.items[i].row += shift;
+        ok = array_add(&to->links, from->links.items[i]);
+    }
+    from->nodes.count = from->stacks.rows.count = from->links.count = 0;
+    return ok;
 }
 
 uint32_t v8_tree_row(const struct v8_tree *tree, int64_t id)
@@ -142,9 +181,14 @@ static bool index_ids(struct v8_tree *tree, struct error *err)
     return true;
 }
 
-static bool follow_link(struct v8_tree *tree, struct v8_link link, bool names_child, struct error *err)
+static bool follow_link(struct v8_tree *tree, struct v8_link link, struct error *err)
 {
+    bool names_child = link.names_child;
     uint32_t other = v8_tree_row(tree, link.id);
+    if (!other && tree->may_lack_nodes) {
+        tree->nodes.items[link.row].is_lost |= !names_child;
+        return true;
+    }
     if (!other)
         return fail(err, v8_hint, "nodes[%" PRIu32 "] has the %s %" PRId64 ", which is no node's id",
                     link.row - 1, names_child ? "child" : "parent", link.id);
@@ -157,17 +201,25 @@ static bool follow_link(struct v8_tree *tree, struct v8_link link, bool names_ch
 }
 
 /* Walks up from each row until it meets a row that a walk has been to. If that walk is itself, it has gone
- * round. */
-static bool check_no_circle(const struct v8_tree *tree, struct error *err)
+ * round. What lies below a lost node is lost too. */
+static bool check_ancestors(struct v8_tree *tree, struct error *err)
 {
     uint32_t *walks = calloc(tree->nodes.count, sizeof *walks), circle = 0;
+    const struct stack_row *rows = tree->stacks.rows.items;
+    struct v8_node *nodes = tree->nodes.items;
     if (!walks)
         return fail_memory(err);
     for (uint32_t start = 1; !circle && start < tree->nodes.count; start++) {
         uint32_t row = start;
-        for (; row && !walks[row]; row = tree->stacks.rows.items[row].parent)
+        bool is_lost = false;
+        for (; row && !walks[row]; row = rows[row].parent) {
             walks[row] = start;
+            is_lost |= nodes[row].is_lost;
+        }
         circle = walks[row] == start ? row : 0;
+        for (uint32_t below = start; (is_lost || nodes[row].is_lost) && below != row;
+             below = rows[below].parent)
+            nodes[below].is_lost = true;
     }
     free(walks);
     return !circle || fail(err, v8_hint, "nodes[%" PRIu32 "] is its own ancestor", circle - 1);
@@ -175,17 +227,15 @@ static bool check_no_circle(const struct v8_tree *tree, struct error *err)
 
 bool v8_tree_link(struct v8_tree *tree, struct error *err)
 {
-    if (tree->nodes.count < 2)
+    if (tree->nodes.count < 2 && !tree->may_lack_nodes)
         return fail(err, v8_hint, "there is no call tree under \"nodes\" or \"head\"");
-    bool ok = index_ids(tree, err);
-    for (size_t i = 0; ok && i < tree->children.count; i++)
-        ok = follow_link(tree, tree->children.items[i], true, err);
-    for (size_t i = 0; ok && i < tree->parents.count; i++)
-        ok = follow_link(tree, tree->parents.items[i], false, err);
+    bool ok = (start_rows(tree) || fail_memory(err)) && index_ids(tree, err);
+    for (size_t i = 0; ok && i < tree->links.count; i++)
+        ok = follow_link(tree, tree->links.items[i], err);
     for (size_t row = 1, roots = 0; ok && row < tree->nodes.count; row++)
-        if (!tree->stacks.rows.items[row].parent && roots++)
+        if (!tree->stacks.rows.items[row].parent && !tree->nodes.items[row].is_lost && roots++)
             builder_warn(tree->out, "nodes with no parent, taken as roots");
-    return ok && check_no_circle(tree, err);
+    return ok && check_ancestors(tree, err);
 }
 
 bool v8_tree_add_costs(struct v8_tree *tree, uint32_t thread, uint32_t metric, struct error *err)
@@ -208,8 +258,7 @@ void v8_tree_free(struct v8_tree *tree)
     stack_table_free(&tree->stacks);
     free(tree->open.items);
     buffer_free(&tree->texts);
-    free(tree->children.items);
-    free(tree->parents.items);
+    free(tree->links.items);
     free(tree->small_id_rows.items);
     map_free(&tree->other_rows);
 }
