@@ -141,7 +141,7 @@ static void what_a_format_cannot_hold_is_reported(void **state)
 
 static void a_very_deep_stack_goes_into_every_format(void **state)
 {
-    static const char *const formats[] = {"folded", "pprof", "speedscope", "callgrind", "csv"};
+    static const char *const formats[] = {"folded", "pprof", "otlp", "speedscope", "callgrind", "csv"};
     struct world *w = *state;
     struct buffer text = {0};
     for (int i = 0; i < 50000; i++)

@@ -4,7 +4,7 @@
 #include "ingest/store/original.h"
 #include "query/table/figures.h"
 
-#define TARGETS "folded|pprof|speedscope|callgrind|csv|source"
+#define TARGETS "folded|pprof|otlp|speedscope|callgrind|csv|source"
 
 static bool refuse_terminal(const struct output *output, struct error *err)
 {
@@ -72,10 +72,11 @@ static void tell_losses(const struct call *call, const struct exporter *exporter
                     "profdb: the costs are estimates, as a filter needs paths and a call graph has none");
     tell_count(call, job->snapshot->changed_names, "name",
                "changed: ';' became ':', and a line break a blank");
-    tell_count(call, job->losses.negative, "negative value", "left out; pprof and csv can hold them");
+    tell_count(call, job->losses.negative, "negative value", "left out; pprof, otlp and csv can hold them");
     tell_count(call, job->losses.rounded, "value",
                "rounded to a whole number; folded, speedscope and csv keep fractions");
     tell_count(call, job->losses.stackless, "cost", "with no stack left out; the other formats keep it");
+    tell_count(call, job->losses.repeated, "label", "left out for repeating a key; pprof can hold them");
     tell_count(call, job->losses.uncounted, "call site", "written as 1 call, as the profile gives no count");
     tell_count(call, job->losses.costless, "call site",
                "written with a cost of 0, as the profile gives none");
@@ -87,7 +88,7 @@ static bool choose_metrics(struct call *call, const struct exporter *exporter, c
     if (spec->metric || spec->unit || exporter->holds_one_metric)
         return scope_metrics(&call->query, &spec->runs, spec->metric, out, err) &&
                (out->count == 1 || !exporter->holds_one_metric ||
-                fail(err, "name one, or export --to pprof, callgrind or csv",
+                fail(err, "name one, or export --to pprof, otlp, callgrind or csv",
                      "--metric: %s holds one metric, and '%s' is %zu", exporter->name, spec->metric,
                      out->count));
     const char *others;
@@ -120,8 +121,9 @@ static bool export_stacks(struct call *call, const struct exporter *exporter, co
 
 static bool export_runs(struct call *call, struct error *err)
 {
-    static const struct exporter *const exporters[] = {
-        &folded_exporter, &pprof_exporter, &speedscope_exporter, &callgrind_exporter, &csv_exporter};
+    static const struct exporter *const exporters[] = {&folded_exporter,    &pprof_exporter,
+                                                       &otlp_exporter,      &speedscope_exporter,
+                                                       &callgrind_exporter, &csv_exporter};
     const struct exporter *exporter = NULL;
     for (size_t i = 0; i < COUNT_OF(exporters); i++)
         exporter = call_option_is(call, "to", exporters[i]->name) ? exporters[i] : exporter;
@@ -151,7 +153,8 @@ const struct command export_command = {
     .summary = "write runs in another tool's format",
     .details =
         "Any run can be written in any of the formats, after the filters. Several runs are added up.\n"
-        "pprof, callgrind and csv get every metric, unless --metric lists some; folded and speedscope hold "
+        "pprof, otlp, callgrind and csv get every metric, unless --metric lists some; folded and speedscope "
+        "hold "
         "one. What a format cannot hold (negative values, fractions, the paths that a call graph lacks) is "
         "reported on standard error.",
     .examples = "profdb export latest --to pprof -o latest.pb.gz\n"

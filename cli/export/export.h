@@ -13,6 +13,7 @@ struct losses {
     int64_t stackless; /* values left out for having no stack */
     int64_t uncounted; /* calls written with a count of 1 */
     int64_t costless;  /* calls written with a cost of 0 */
+    int64_t repeated;  /* values of labels left out for having the key of another */
 };
 
 struct export_job {
@@ -32,8 +33,8 @@ struct exporter {
     bool (*write)(struct export_job *job);
 };
 
-extern const struct exporter folded_exporter, csv_exporter, pprof_exporter, speedscope_exporter,
-    callgrind_exporter;
+extern const struct exporter folded_exporter, csv_exporter, pprof_exporter, otlp_exporter,
+    speedscope_exporter, callgrind_exporter;
 
 /* Writes the job's text and empties it. On a terminal, control characters are spelled out. */
 bool export_flush(struct export_job *job);

@@ -1,6 +1,8 @@
 /* pprof's profile.proto, gzipped. A site is a location, and a module a mapping. */
 #include "cli/export/export.h"
 
+#include "ingest/input/protobuf.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -21,7 +23,7 @@ enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_LINE };
-enum { WIRE_BYTES = 2, BLOCK_BYTES = 1 << 16, GZIP_WINDOW = 15 + 16 };
+enum { BLOCK_BYTES = 1 << 16, GZIP_WINDOW = 15 + 16 };
 
 struct encoder {
     struct export_job *job;
@@ -31,36 +33,6 @@ struct encoder {
     struct map modules;
     double *carries; /* by metric */
 };
-
-static void add_varint(struct buffer *out, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        buffer_add_char(out, (char)(number | 0x80));
-    buffer_add_char(out, (char)number);
-}
-
-static void add_number(struct buffer *out, unsigned field, uint64_t number)
-{
-    if (number) {
-        add_varint(out, field << 3);
-        add_varint(out, number);
-    }
-}
-
-static void add_bytes(struct buffer *out, unsigned field, struct span bytes)
-{
-    add_varint(out, field << 3 | WIRE_BYTES);
-    add_varint(out, bytes.size);
-    buffer_add(out, bytes);
-}
-
-/* Empties `inner`. */
-static void add_inner(struct buffer *out, unsigned field, struct buffer *inner)
-{
-    add_bytes(out, field, buffer_span(inner));
-    out->failed |= inner->failed;
-    inner->size = 0;
-}
 
 static bool compress_text(struct encoder *e, int flush)
 {
@@ -84,7 +56,7 @@ static bool compress_text(struct encoder *e, int flush)
 
 static bool write_message(struct encoder *e, enum profile_field field)
 {
-    add_inner(&e->job->text, field, &e->message);
+    protobuf_add_inner(&e->job->text, field, &e->message);
     return compress_text(e, Z_NO_FLUSH);
 }
 
@@ -100,23 +72,23 @@ static bool write_header(struct encoder *e)
     struct buffer *text = &e->job->text;
     bool ok = true;
     for (size_t i = 0; ok && i < s->metrics.count; i++) {
-        add_number(&e->message, TYPE_NAME, thread_key(s) + 1 + 2 * i);
-        add_number(&e->message, TYPE_UNIT, thread_key(s) + 2 + 2 * i);
+        protobuf_add_number(&e->message, TYPE_NAME, thread_key(s) + 1 + 2 * i);
+        protobuf_add_number(&e->message, TYPE_UNIT, thread_key(s) + 2 + 2 * i);
         ok = write_message(e, SAMPLE_TYPE);
     }
     for (uint32_t i = 0; ok && i <= s->texts.strings.count; i++) {
-        add_bytes(text, STRING_TABLE, snapshot_text(s, i));
+        protobuf_add_bytes(text, STRING_TABLE, snapshot_text(s, i));
         ok = compress_text(e, Z_NO_FLUSH);
     }
-    add_bytes(text, STRING_TABLE, span_of("thread"));
+    protobuf_add_bytes(text, STRING_TABLE, span_of("thread"));
     for (size_t i = 0; i < s->metrics.count; i++) {
-        add_bytes(text, STRING_TABLE, span_of(s->metrics.items[i].name));
-        add_bytes(text, STRING_TABLE, span_of(export_whole_unit(&s->metrics.items[i])));
+        protobuf_add_bytes(text, STRING_TABLE, span_of(s->metrics.items[i].name));
+        protobuf_add_bytes(text, STRING_TABLE, span_of(export_whole_unit(&s->metrics.items[i])));
     }
     int64_t time;
     if (!__builtin_mul_overflow(s->taken_at, 1000000000, &time))
-        add_number(text, TIME_NANOS, (uint64_t)time);
-    add_number(text, DEFAULT_SAMPLE_TYPE, thread_key(s) + 1);
+        protobuf_add_number(text, TIME_NANOS, (uint64_t)time);
+    protobuf_add_number(text, DEFAULT_SAMPLE_TYPE, thread_key(s) + 1);
     return ok;
 }
 
@@ -125,9 +97,9 @@ static bool write_mapping(struct encoder *e, uint32_t module)
 {
     if (!module || map_get(&e->modules, module))
         return true;
-    add_number(&e->message, MAPPING_ID, module);
-    add_number(&e->message, MAPPING_FILE, module);
-    add_number(&e->message, MAPPING_HAS_FUNCTIONS, 1);
+    protobuf_add_number(&e->message, MAPPING_ID, module);
+    protobuf_add_number(&e->message, MAPPING_FILE, module);
+    protobuf_add_number(&e->message, MAPPING_HAS_FUNCTIONS, 1);
     return (map_put(&e->modules, module, 1) || fail_memory(e->job->err)) && write_message(e, MAPPING);
 }
 
@@ -139,31 +111,31 @@ static bool write_location(struct encoder *e, uint32_t number)
     if (!id)
         return fail_memory(e->job->err);
     if (!*id) {
-        add_number(&e->message, FUNCTION_ID, *id = (uint32_t)e->functions.count);
-        add_number(&e->message, FUNCTION_NAME, function->name);
-        add_number(&e->message, FUNCTION_SYSTEM_NAME, function->name);
-        add_number(&e->message, FUNCTION_FILE, site->file);
-        add_number(&e->message, FUNCTION_LINE, site->file == function->file ? function->line : 0);
-        add_inner(&e->job->text, FUNCTION, &e->message);
+        protobuf_add_number(&e->message, FUNCTION_ID, *id = (uint32_t)e->functions.count);
+        protobuf_add_number(&e->message, FUNCTION_NAME, function->name);
+        protobuf_add_number(&e->message, FUNCTION_SYSTEM_NAME, function->name);
+        protobuf_add_number(&e->message, FUNCTION_FILE, site->file);
+        protobuf_add_number(&e->message, FUNCTION_LINE, site->file == function->file ? function->line : 0);
+        protobuf_add_inner(&e->job->text, FUNCTION, &e->message);
     }
     if (!write_mapping(e, function->module))
         return false;
-    add_number(&e->message, LOCATION_ID, number);
-    add_number(&e->message, LOCATION_MAPPING, function->module);
-    add_number(&e->part, LINE_FUNCTION, *id);
-    add_number(&e->part, LINE_NUMBER, site->line);
-    add_inner(&e->message, LOCATION_LINE, &e->part);
+    protobuf_add_number(&e->message, LOCATION_ID, number);
+    protobuf_add_number(&e->message, LOCATION_MAPPING, function->module);
+    protobuf_add_number(&e->part, LINE_FUNCTION, *id);
+    protobuf_add_number(&e->part, LINE_NUMBER, site->line);
+    protobuf_add_inner(&e->message, LOCATION_LINE, &e->part);
     return write_message(e, LOCATION);
 }
 
 static void add_label(struct encoder *e, uint64_t key, uint32_t text, int64_t number)
 {
-    add_number(&e->part, LABEL_KEY, key);
-    add_number(&e->part, LABEL_TEXT, text);
-    add_number(&e->part, LABEL_NUMBER, (uint64_t)number);
+    protobuf_add_number(&e->part, LABEL_KEY, key);
+    protobuf_add_number(&e->part, LABEL_TEXT, text);
+    protobuf_add_number(&e->part, LABEL_NUMBER, (uint64_t)number);
     /* pprof drops a label whose number is 0, such as the first rank's, unless it has a unit. */
-    add_number(&e->part, LABEL_UNIT, text || number ? 0 : key);
-    add_inner(&e->message, SAMPLE_LABEL, &e->part);
+    protobuf_add_number(&e->part, LABEL_UNIT, text || number ? 0 : key);
+    protobuf_add_inner(&e->message, SAMPLE_LABEL, &e->part);
 }
 
 static bool write_sample(struct encoder *e, uint32_t number)
@@ -171,17 +143,17 @@ static bool write_sample(struct encoder *e, uint32_t number)
     const struct snapshot *s = e->job->snapshot;
     const struct snapshot_sample *sample = snapshot_sample(s, number);
     for (uint32_t node = sample->node; node; node = s->tree.nodes.items[node].parent)
-        add_varint(&e->part, s->tree.nodes.items[node].function);
-    add_inner(&e->message, SAMPLE_LOCATIONS, &e->part);
+        protobuf_add_varint(&e->part, s->tree.nodes.items[node].function);
+    protobuf_add_inner(&e->message, SAMPLE_LOCATIONS, &e->part);
     for (size_t i = 0; i < s->metrics.count; i++) {
         const struct snapshot_metric *metric = &s->metrics.items[i];
         int64_t value;
         if (!export_whole_value(e->job, metric, snapshot_value(&metric->self, number), &e->carries[i],
                                 &value))
             return false;
-        add_varint(&e->part, (uint64_t)value);
+        protobuf_add_varint(&e->part, (uint64_t)value);
     }
-    add_inner(&e->message, SAMPLE_VALUES, &e->part);
+    protobuf_add_inner(&e->message, SAMPLE_VALUES, &e->part);
     if (sample->thread)
         add_label(e, thread_key(s), sample->thread, 0);
     for (size_t i = sample->labels; i && s->labels.items[i - 1].key; i++)

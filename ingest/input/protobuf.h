@@ -2,7 +2,7 @@
 #ifndef INGEST_INPUT_PROTOBUF_H
 #define INGEST_INPUT_PROTOBUF_H
 
-#include "schema/support/span.h"
+#include "schema/support/buffer.h"
 
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
 
@@ -71,6 +71,51 @@ static inline bool protobuf_numbers(struct span message, uint64_t *out, size_t c
         if (field.type == WIRE_VARINT && field.number < count)
             out[field.number] = field.varint;
     return !message.size;
+}
+
+/* ---- Writing ---- */
+
+static inline void protobuf_add_varint(struct buffer *out, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        buffer_add_char(out, (char)(number | 0x80));
+    buffer_add_char(out, (char)number);
+}
+
+static inline void protobuf_add_key(struct buffer *out, unsigned field, enum wire_type type)
+{
+    protobuf_add_varint(out, field << 3 | type);
+}
+
+/* Leaves out 0, which is what an absent field means. */
+static inline void protobuf_add_number(struct buffer *out, unsigned field, uint64_t number)
+{
+    if (number) {
+        protobuf_add_key(out, field, WIRE_VARINT);
+        protobuf_add_varint(out, number);
+    }
+}
+
+static inline void protobuf_add_fixed64(struct buffer *out, unsigned field, uint64_t number)
+{
+    protobuf_add_key(out, field, WIRE_FIXED64);
+    for (size_t i = 0; i < sizeof number; i++)
+        buffer_add_char(out, (char)(number >> 8 * i));
+}
+
+static inline void protobuf_add_bytes(struct buffer *out, unsigned field, struct span bytes)
+{
+    protobuf_add_key(out, field, WIRE_BYTES);
+    protobuf_add_varint(out, bytes.size);
+    buffer_add(out, bytes);
+}
+
+/* Empties `inner`. */
+static inline void protobuf_add_inner(struct buffer *out, unsigned field, struct buffer *inner)
+{
+    protobuf_add_bytes(out, field, buffer_span(inner));
+    out->failed |= inner->failed;
+    inner->size = 0;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* pprof's profile.proto, from Go, Parca, Pyroscope and many others. */
 #include "ingest/reader.h"
 
+#include "ingest/formats/pprof/conventions.h"
 #include "ingest/formats/pprof/pruning.h"
 #include "ingest/formats/pprof/tables.h"
 #include "schema/support/interner.h"
@@ -90,25 +91,6 @@ static bool read_type(struct pprof *p, struct span message, struct span *name, s
     return true;
 }
 
-static bool is_time_unit(struct span unit)
-{
-    return span_ends(unit, "seconds");
-}
-
-/* The file does not say how a metric was measured, but its period does. */
-static void describe_sampling(struct metric_spec *spec, struct span period_unit, int64_t period)
-{
-    if (span_is(spec->name, "samples") || span_is(spec->name, "sample") || span_is(spec->name, "cpu"))
-        spec->kind = METRIC_SAMPLED;
-    else if (is_time_unit(spec->unit))
-        spec->kind = is_time_unit(period_unit) ? METRIC_SAMPLED : METRIC_TIMED;
-    else
-        spec->kind = period > 1 ? METRIC_SAMPLED : METRIC_COUNTED;
-    spec->is_memory = span_is(period_unit, "bytes") || span_ends(spec->name, "_objects");
-    if (period > 1 && span_is(period_unit, "bytes") && span_is(spec->unit, "bytes"))
-        spec->period = value_integer(period);
-}
-
 /* Two sample types with one name must not be added up, so the later one gets its position. */
 static bool make_unique(struct pprof *p, struct span *name, size_t position)
 {
@@ -135,7 +117,7 @@ static bool add_metrics(struct pprof *p)
         spec.is_default = !has_default && (i + 1 == t->types.count ||
                                            (default_name.size && span_equal(spec.name, default_name)));
         has_default |= spec.is_default;
-        describe_sampling(&spec, period_unit, (int64_t)t->numbers[PROFILE_PERIOD]);
+        pprof_describe_sampling(&spec, period_unit, (int64_t)t->numbers[PROFILE_PERIOD]);
         if (!make_unique(p, &spec.name, i + 1))
             return false;
         if (!array_add(&p->metrics, builder_metric(p->out, spec)))
@@ -179,7 +161,7 @@ static bool start_pruning(struct pprof *p)
     return true;
 }
 
-/* Places count from 1 in their tables. Code without a name is named after its module. */
+/* Places count from 1 in their tables. */
 static bool make_function(struct pprof *p, uint32_t place, uint32_t mapping_place, uint32_t *out)
 {
     const struct pprof_tables *t = &p->tables;
@@ -202,13 +184,8 @@ static bool make_function(struct pprof *p, uint32_t place, uint32_t mapping_plac
     }
     if (!spec.name.size && !pprof_string(t, message, function[FUNCTION_SYSTEM_NAME], &spec.name, p->err))
         return false;
-    if (!spec.name.size) {
-        p->text.size = 0;
-        buffer_add_char(&p->text, '[');
-        buffer_add(&p->text, span_base_name(spec.module));
-        buffer_add_char(&p->text, ']');
-        spec.name = spec.module.size ? buffer_span(&p->text) : span_of("<unknown>");
-    }
+    if (!spec.name.size)
+        spec.name = pprof_name_after(spec.module, &p->text);
     *out = builder_function(p->out, spec) | (is_dropped ? DROPPED : 0);
     return !p->text.failed || fail_memory(p->err);
 }
