@@ -14,6 +14,7 @@ struct reading {
     struct builder *builder;
     const struct reader *reader;
     int64_t file_time;
+    struct arena arena;
     struct input *unpacked; /* the last file that was read, whose original is still being packed */
 };
 
@@ -44,23 +45,41 @@ static bool choose_reader(struct reading *r, struct input *in, const struct read
     return true;
 }
 
-static bool read_input(struct reading *r, struct input *in, struct error *err)
+static bool run_reader(struct reading *r, struct input *in, struct error *err)
 {
-    struct builder *b = r->builder;
+    input_watch(in, r->request->progress);
+    builder_set_input(r->builder, in);
+    bool ok = r->reader->read(in, r->builder, err);
+    builder_set_input(r->builder, NULL);
+    return !input_failed(in, err) && ok && input_finish(in, err);
+}
+
+/* The text becomes the original, since the recording means nothing once its programs have been rebuilt. Only
+ * bytes from a warehouse stay what they are. */
+static bool read_converted(struct reading *r, struct input *in, bool is_stored, struct error *err)
+{
+    struct conversion c;
+    if (!conversion_start(&c, r->reader->converter, in, r->request->keep_sources, &r->arena, err))
+        return false;
+    bool ok = conversion_finish(&c, run_reader(r, c.printed, err), err);
+    r->unpacked = !ok ? NULL : is_stored ? in : c.printed;
+    if (r->unpacked != c.printed)
+        input_close(c.printed);
+    return ok;
+}
+
+static bool read_input(struct reading *r, struct input *in, bool is_stored, struct error *err)
+{
     const struct reader *reader;
     if (!choose_reader(r, in, &reader, err))
         return false;
     if (!reader)
         return true;
     r->reader = reader;
-    input_watch(in, r->request->progress);
-    builder_set_input(b, in);
-    bool ok = reader->read(in, b, err);
-    builder_set_input(b, NULL);
-    if (input_failed(in, err) || !ok || !input_finish(in, err))
-        return false;
-    r->unpacked = in;
-    return true;
+    if (reader->converter && reader->bid(input_head(in)))
+        return read_converted(r, in, is_stored, err);
+    r->unpacked = run_reader(r, in, err) ? in : NULL;
+    return r->unpacked;
 }
 
 static bool keep_source(struct reading *r, struct profile *p, struct error *err)
@@ -85,7 +104,7 @@ static bool read_origin(struct reading *r, struct origin origin, struct error *e
     if (!r->reader && origin.fd >= 0 && fstat(origin.fd, &status) == 0 && S_ISREG(status.st_mode))
         r->file_time = status.st_mtime;
     struct input *in = input_open(origin, r->request->options->encoding, r->request->keep_sources, err);
-    bool ok = in && read_input(r, in, err);
+    bool ok = in && read_input(r, in, origin.fd < 0, err);
     if (in != r->unpacked)
         input_close(in);
     if (opens)
@@ -125,6 +144,7 @@ bool profile_read(const struct read_request *request, struct profile **out, stru
             error_locate(err, where_file(request->origins[0].name));
     }
     input_close(r.unpacked);
+    arena_free(&r.arena);
     builder_free(r.builder);
     *out = ok ? profile : NULL;
     if (!ok)

@@ -3,7 +3,7 @@
 #define INGEST_READER_H
 
 #include "ingest/builder.h"
-#include "ingest/input/input.h"
+#include "ingest/input/converter.h"
 
 /* The highest bid wins. A file found in a directory is skipped below BID_LIKELY. */
 enum { BID_NONE = 0, BID_POSSIBLE = 10, BID_LIKELY = 50, BID_CERTAIN = 100 };
@@ -16,6 +16,8 @@ struct reader {
     bool (*read)(struct input *in, struct builder *out, struct error *err);
     /* May be NULL. Called once after the last file, for a format whose files make sense only together. */
     bool (*finish)(struct builder *out, struct error *err);
+    /* May be NULL. A file that gets a bid goes through this program, and `read` is given what that prints. */
+    const struct converter *converter;
 };
 
 /* Ends with NULL. */

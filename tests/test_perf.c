@@ -102,6 +102,97 @@ static void fewer_fields_give_the_same_functions(void **state)
     assert_rows(w, PATHS, "main|1\nmain;work|1\nmain|1\nmain;work|1\nadd|2\nf|1\ng|1\nf|1\ng|1");
 }
 
+#define COSTS "SELECT function, module, self FROM flat_profile WHERE metric <> 'samples' AND self"
+
+/* These lines are laid out as perf 6.1 printed them, or as its source does where that takes special hardware.
+ */
+static void fields_around_the_frame_are_no_part_of_its_name(void **state)
+{
+    struct world *w = *state;
+    static const char *const fields[][2] = {
+        {"    7f3a10008010 [unknown] (//anon)", ""},
+        {"               0      1e05080021 |OP N/A|LVL N/A or N/A|SNP N/A|TLB N/A|LCK N/A|BLK  N/A           "
+         "   31",
+         ""},
+        {"  tr strt               ", " =>     7f3a10020000 memcpy+0x0 (/usr/lib/libc.so.6)"},
+        {"", " ilen: 4 insn: f2 0f 58 c1"},
+        {"", " ABI:2    AX:0x2a32a    BX:0x7f9b246186c0 "},
+        {"", "       1f3a08010 N/A 4K \t IPC: 1.25 (5/4) "},
+        {"", " 0x4005 (/bin/app)/0x4010 (/bin/app)/P/-/-/3/COND/-  0x4001 (/bin/app)/0x4002 "
+             "(/bin/app)/M/-/-/1/CALL/- "},
+        {"", " main+0x5(/bin/app)/relax+0x0(/bin/app)/P/-/-/3 "},
+        {"", "\n|7        if (x > 1.5: y) 12 cycles: 1f f (a)"},
+        {"", "\n       io pool 2  4211   812.000000: \tmetric:    0.50  insn per cycle"},
+    };
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        const char *header = "io pool 2  4211   812.000000:       5000 cycles:u: ";
+        int64_t flat = import_text(w, text_of(w, "       %s%s     55d0c0de1100 relax+0x10 (/bin/app)%s\n",
+                                              header, fields[i][0], fields[i][1]));
+        int64_t chain = import_text(w, text_of(w, "%s%s\n\t            1100 relax+0x10 (/bin/app)\n%s\n",
+                                               header, fields[i][0], fields[i][1]));
+        assert_rows(w, text_of(w, COSTS " AND run_id IN (%d, %d)", (int)flat, (int)chain),
+                    "relax|/bin/app|5000\nrelax|/bin/app|5000");
+    }
+    assert_rows(w, "SELECT DISTINCT total FROM run_metrics ORDER BY 1", "1\n5000");
+    assert_rows(w, SKIPPED, "");
+}
+
+static void a_datum_is_not_the_frame_of_a_sample_whose_chain_is_empty(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "app  7 1.5: 1 page-faults:     7f3a10008010 table+0x10 (/bin/app)\n\n"
+                   "app  7 1.6: 1 page-faults:     7f3a10008010 table+0x10 (/bin/app)\n\t            1100 f "
+                   "(/bin/app+0x100)\n\n");
+    assert_rows(w, COSTS, "f|/bin/app|1");
+}
+
+static void fields_around_the_thread_are_no_part_of_its_name(void **state)
+{
+    struct world *w = *state;
+    static const char *const headers[] = {
+        "io pool 2  4211 [001] U     2026-03-14 09:15:02.100000   812.000000:       5000 cycles: ",
+        "io pool 2  4211 K       812.000000:       5000 cycles: ",
+        "io pool 2  4211 2026-03-14 09:15:02.100000       5000 cycles: ",
+        "io pool 2  4211 U           5000 cycles: ",
+        "VM:  901 VCPU:002 io pool 2  4211   812.000000:       5000 cycles: ",
+        "io pool 2  4211   1   812.000000:       5000 cycles: ",
+        "io pool 2       5000 cycles: ",
+        "io pool 2   812.000000:       5000 cycles: ",
+    };
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+        import_text(w, text_of(w, "%s\n\t            1100 relax (/bin/app)\n\n", headers[i]));
+    assert_rows(w, "SELECT name, number, count(*) FROM threads GROUP BY 1, 2 ORDER BY 3",
+                "io pool 2|NULL|2\nio pool 2|4211|6");
+    assert_rows(w, "SELECT DISTINCT * FROM (" COSTS ")", "relax|/bin/app|5000");
+}
+
+static void a_tracepoints_text_is_no_frame(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "  app  7 1.5: probe:f: add 12 more\n  app  7 1.6: probe:f: x=1     7f4a32ffb45d prctl "
+                   "(/lib/c.so)\n");
+    assert_rows(w, COSTS, "prctl|/lib/c.so|1");
+}
+
+static void a_field_that_is_not_known_is_refused(void **state)
+{
+    const char *start = "     app  4211   812.000000:       5000 cycles:      55d0c0de1100 relax";
+    assert_refused(*state, span_of(text_of(*state, "%s (/bin/app) new: 7\n", start)),
+                   ":1: a field that is not known");
+    assert_refused(*state, span_of(text_of(*state, "%s+0x10 new: 7\n", start)),
+                   ":1: a field that is not known");
+}
+
+static void an_event_on_several_kinds_of_core_is_added_up_by_default(void **state)
+{
+    struct world *w = *state;
+    import_text(w,
+                "app 7 1.5: 12 cpu_atom/cycles/P: 1f f (a)\napp 7 1.6: 5000 cpu_core/cycles/P: 1f g (a)\n");
+    assert_rows(w, TOTALS,
+                "cpu_atom/cycles/P|count|12|0\ncpu_core/cycles/"
+                "P|count|5000|0\ncycles:P|count|5012|1\nsamples|count|2|0");
+}
+
 static void other_lines_are_counted_and_split_no_stack(void **state)
 {
     struct world *w = *state;
@@ -156,6 +247,12 @@ int main(void)
         TEST(names_stay_whole_and_unknown_ones_take_their_module),
         TEST(an_inlined_frame_has_its_callers_module_and_its_own_line),
         TEST(fewer_fields_give_the_same_functions),
+        TEST(fields_around_the_frame_are_no_part_of_its_name),
+        TEST(a_datum_is_not_the_frame_of_a_sample_whose_chain_is_empty),
+        TEST(fields_around_the_thread_are_no_part_of_its_name),
+        TEST(a_tracepoints_text_is_no_frame),
+        TEST(a_field_that_is_not_known_is_refused),
+        TEST(an_event_on_several_kinds_of_core_is_added_up_by_default),
         TEST(other_lines_are_counted_and_split_no_stack),
         TEST(a_cut_line_is_refused_but_a_missing_line_break_is_not),
         TEST(lines_may_end_in_a_carriage_return_alone),

@@ -1,162 +1,96 @@
 #include "ingest/input/converter.h"
 
-#include "schema/support/arena.h"
+#include "schema/support/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-struct conversion {
-    const struct converter *converter;
-    const char *name; /* of the user's file */
-    struct arena arena;
-    char *copy;
-    int output, messages;
-    pid_t child;
-};
-
-static bool write_all(int fd, struct span bytes)
+/* The input may be a pipe, compressed or in memory, and the program needs a file that it can seek in. */
+static bool make_copy(struct input *in, const char *path, struct error *err)
 {
-    while (bytes.size) {
-        ssize_t written = write(fd, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes = span_tail(bytes, written < 0 ? 0 : (size_t)written);
-    }
-    return true;
-}
-
-/* The input may be a pipe, compressed or in memory, and the programs need a file that they can seek in. */
-static bool make_copy(struct conversion *c, struct input *in, struct error *err)
-{
-    const char *directory = getenv("TMPDIR");
-    directory = directory && directory[0] ? directory : "/tmp";
-    char *path = arena_format(&c->arena, "%s%s/profdb-XXXXXX%s", directory[0] == '/' ? "" : "./", directory,
-                              c->converter->suffix);
-    if (!path)
-        return fail_memory(err);
-    int fd = mkostemps(path, (int)strlen(c->converter->suffix), O_CLOEXEC);
-    bool ok = fd >= 0;
-    c->copy = ok ? path : NULL;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool ok = fd >= 0 || fail_at(err, where_file(path), NULL, "%s", strerror(errno));
     for (struct span block; ok && input_block(in, &block);)
-        ok = write_all(fd, block);
-    if (!ok)
-        error_set(err, where_file(c->name), "set TMPDIR to a directory with room for the file",
-                  "cannot make a temporary copy in %s: %s", directory, strerror(errno));
-    if (fd >= 0)
+        ok = file_write_all(fd, path, block, err);
+    if (fd >= 0) {
+        futimens(fd, (struct timespec[2]){0});
         close(fd);
-    return ok && !input_failed(in, err);
-}
-
-static void remove_copy(struct conversion *c)
-{
-    if (c->copy)
-        unlink(c->copy);
-    c->copy = NULL;
+    }
+    if (!ok)
+        error_set(err, where_file(NULL), "set TMPDIR to a directory with room for the file",
+                  "cannot make a temporary copy: %s", err->message);
+    return ok;
 }
 
 /* The name is quoted for a shell, since the hint is there to be pasted into one. */
-static bool hint_command(const struct conversion *c, struct error *err)
+static const char *hint_command(const struct converter *converter, const char *name, struct arena *arena)
 {
     struct buffer command = {0};
-    for (size_t i = 0; i < CONVERTER_WORDS && c->converter->words[i]; i++)
-        buffer_format(&command, "%s ", c->converter->words[i]);
-    buffer_add_text(&command, c->name[0] == '-' ? "'./" : "'");
-    for (const char *at = c->name; *at; at++)
+    buffer_add_text(&command, "where it was recorded, run: ");
+    for (size_t i = 0; i < CONVERTER_WORDS && converter->words[i]; i++)
+        buffer_format(&command, "%s ", converter->words[i]);
+    buffer_add_text(&command, name[0] == '-' ? "'./" : "'");
+    for (const char *at = name; *at; at++)
         buffer_add(&command, *at == '\'' ? span_of("'\\''") : (struct span){at, 1});
-    error_hint(err, "where it was recorded, run: %s' > profile.txt; then import profile.txt",
-               buffer_text(&command));
+    buffer_add_text(&command, "' > profile.txt; then import profile.txt");
+    const char *hint = command.failed ? NULL : arena_copy(arena, buffer_span(&command));
     buffer_free(&command);
-    return false;
+    return hint;
 }
 
-/* Gives 0 or an error number. */
-static int spawn(struct conversion *c, int output)
+static bool prepare_call(struct conversion *c, const struct converter *converter, const char *copy,
+                         struct arena *arena)
 {
-    char *words[CONVERTER_WORDS + 2] = {0};
+    static const char *const variables[] = {"TZ=UTC0", NULL};
     size_t count = 0;
-    for (; count < CONVERTER_WORDS && c->converter->words[count]; count++)
-        if (!(words[count] = arena_copy(&c->arena, span_of(c->converter->words[count]))))
-            return ENOMEM;
-    words[count] = c->copy;
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (failure)
-        return failure;
-    failure = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    failure = failure ? failure : posix_spawn_file_actions_adddup2(&actions, c->messages, STDERR_FILENO);
-    failure = failure ? failure
-                      : posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    failure = failure ? failure : posix_spawnp(&c->child, words[0], &actions, NULL, words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    for (; count < CONVERTER_WORDS && converter->words[count]; count++)
+        c->words[count] = converter->words[count];
+    c->words[count] = copy;
+    c->call =
+        (struct program_call){c->words, variables, .if_failed = hint_command(converter, c->file, arena)};
+    return copy && c->call.if_failed &&
+           (c->call.if_missing = arena_format(arena, "%s; or %s", converter->install, c->call.if_failed));
 }
 
-static bool start(struct conversion *c, struct error *err)
+bool conversion_start(struct conversion *c, const struct converter *converter, struct input *in, bool keep,
+                      struct arena *arena, struct error *err)
 {
-    int ends[2], failure;
-    if ((c->messages = memfd_create("messages", MFD_CLOEXEC)) < 0 || pipe2(ends, O_CLOEXEC) != 0) {
-        failure = errno;
-    } else {
-        c->output = ends[0];
-        failure = spawn(c, ends[1]);
-        close(ends[1]);
-    }
-    if (!failure)
-        return true;
-    error_set(err, where_file(c->name), NULL,
-              "reading this file takes the program '%s', which cannot be started: %s", c->converter->words[0],
-              strerror(failure));
-    return hint_command(c, err);
-}
-
-static bool fail_with_message(const struct conversion *c, struct error *err)
-{
-    char text[300];
-    ssize_t size = pread(c->messages, text, sizeof text, 0);
-    struct span message = span_trim((struct span){text, size > 0 ? (size_t)size : 0});
-    for (ssize_t i = 0; i < size; i++)
-        if ((unsigned char)text[i] < ' ')
-            text[i] = ' ';
-    error_set(err, where_file(c->name), NULL, "'%s' could not read it%s%.*s", c->converter->words[0],
-              message.size ? ": " : "", (int)message.size, message.data);
-    return hint_command(c, err);
-}
-
-static bool has_succeeded(pid_t child)
-{
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0;
-}
-
-bool convert(const struct converter *converter, struct input *in,
-             bool (*read)(struct input *printed, void *context, struct error *err), void *context,
-             struct error *err)
-{
-    struct conversion c = {converter, input_where(in).file, .output = -1, .messages = -1};
-    const char *name = arena_format(&c.arena, "%s (as %s prints it)", c.name, converter->words[0]);
-    bool has_started = (name || fail_memory(err)) && make_copy(&c, in, err) && start(&c, err);
-    struct input *printed =
-        has_started ? input_open((struct origin){name, c.output}, NULL, false, err) : NULL;
+    *c = (struct conversion){.file = input_where(in).file};
+    struct buffer directory = {0};
+    const char *name = arena_format(arena, "%s (as %s prints it)", c->file, converter->words[0]),
+               *copy = NULL;
+    bool has_directory = directory_temporary(&directory, err);
+    if (has_directory)
+        copy = arena_format(arena, "%s/recording", buffer_text(&directory));
+    input_keep_no_more(in);
+    bool ok = has_directory && ((name && prepare_call(c, converter, copy, arena)) || fail_memory(err)) &&
+              make_copy(in, copy, err);
+    bool has_started = ok && !input_failed(in, err) && program_start(&c->call, &c->program, err);
+    if (!has_started && !input_failed(in, err))
+        error_locate(err, where_file(c->file));
+    if (has_started && !(c->printed = input_open((struct origin){name, c->program.output}, NULL, keep, err)))
+        program_finish(&c->program, &(struct error){0});
     /* The program has opened the copy by the time it prints, so an interrupt from here on leaves nothing. */
-    remove_copy(&c);
-    bool ok = printed && read(printed, context, err);
-    bool is_drained = printed && input_finish(printed, err);
-    input_close(printed);
-    if (c.output >= 0)
-        close(c.output);
-    /* The program's own failure explains whatever was wrong with its output. */
-    if (has_started && !has_succeeded(c.child) && is_drained)
-        ok = fail_with_message(&c, err);
-    if (c.messages >= 0)
-        close(c.messages);
-    arena_free(&c.arena);
+    if (has_directory)
+        directory_remove(buffer_text(&directory));
+    buffer_free(&directory);
+    return c->printed;
+}
+
+bool conversion_finish(struct conversion *c, bool ok, struct error *err)
+{
+    struct error unread, failure;
+    bool is_drained = input_finish(c->printed, &unread);
+    if (!is_drained)
+        input_abandon(c->printed);
+    if (!program_finish(&c->program, &failure) && is_drained) {
+        *err = failure;
+        error_locate(err, where_file(c->file));
+        return false;
+    }
+    if (!is_drained)
+        *err = unread;
     return ok && is_drained;
 }

@@ -35,7 +35,7 @@ struct decoder {
     XXH3_state_t hash;
     struct origin origin;
     struct source source;
-    bool keeps;
+    atomic_bool keeps;
     struct layer layers[MOST_PACKINGS + 1]; /* The first reads the file, and the last is plain. */
     size_t last;
     struct packer *packer;
@@ -71,10 +71,11 @@ static bool keep_raw(struct decoder *d, struct error *err)
     struct span raw = d->layers[0].raw;
     d->source.size += (int64_t)raw.size;
     XXH3_128bits_update(&d->hash, raw.data, raw.size);
+    if (!atomic_load(&d->keeps))
+        return true;
     if (d->packer)
         return packer_add(d->packer, raw) || fail_memory(err);
-    if (d->keeps)
-        buffer_add(data, raw);
+    buffer_add(data, raw);
     return !data->failed || fail_memory(err);
 }
 
@@ -342,6 +343,11 @@ bool decoder_catch_up(struct decoder *d)
 void decoder_abandon(struct decoder *d)
 {
     atomic_store(&d->is_abandoned, true);
+}
+
+void decoder_keep_no_more(struct decoder *d)
+{
+    atomic_store(&d->keeps, false);
 }
 
 bool decoder_take_source(struct decoder *d, struct source *out, struct error *err)

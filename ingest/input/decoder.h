@@ -45,8 +45,10 @@ int64_t decoder_done(const struct decoder *decoder);
 /* Packs a little of the original, for a caller with time to spare. False if nothing waits to be packed. */
 bool decoder_catch_up(struct decoder *decoder);
 
-/* Ends the bytes early, also within a read. This alone may be called from another thread. */
+/* These two alone may be called from another thread. The first ends the bytes early, also within a read.
+ * After the second, the source is of no use. */
 void decoder_abandon(struct decoder *decoder);
+void decoder_keep_no_more(struct decoder *decoder);
 
 /* Hands over the source, once everything has been read. */
 bool decoder_take_source(struct decoder *decoder, struct source *out, struct error *err);

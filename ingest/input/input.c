@@ -70,7 +70,7 @@ static void *fill_ahead(void *context)
     return NULL;
 }
 
-static void end_thread(struct input *in)
+void input_abandon(struct input *in)
 {
     if (!in->has_thread)
         return;
@@ -268,9 +268,14 @@ bool input_finish(struct input *in, struct error *err)
     return !input_failed(in, err);
 }
 
+void input_keep_no_more(struct input *in)
+{
+    decoder_keep_no_more(in->decoder);
+}
+
 bool input_take_source(struct input *in, struct source *out, struct error *err)
 {
-    end_thread(in);
+    input_abandon(in);
     return decoder_take_source(in->decoder, out, err);
 }
 
@@ -283,7 +288,7 @@ void input_close(struct input *in)
 {
     if (!in)
         return;
-    end_thread(in);
+    input_abandon(in);
     pthread_cond_destroy(&in->changed);
     pthread_mutex_destroy(&in->lock);
     for (size_t i = 0; i < BLOCKS; i++)

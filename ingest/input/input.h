@@ -46,6 +46,12 @@ bool input_failed(const struct input *in, struct error *err);
 /* Passes over what is left, and reports any failure. */
 bool input_finish(struct input *in, struct error *err);
 
+/* Ends the second thread, so that the descriptor can be closed before the end has been read. */
+void input_abandon(struct input *in);
+
+/* For an input whose original will not be taken: what is read from here on is not packed. */
+void input_keep_no_more(struct input *in);
+
 /* Hands over the original, after input_finish. Until then the second thread goes on packing it. */
 bool input_take_source(struct input *in, struct source *out, struct error *err);
 

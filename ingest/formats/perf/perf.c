@@ -2,7 +2,6 @@
 #include "ingest/reader.h"
 
 #include "ingest/formats/perf/records.h"
-#include "ingest/input/converter.h"
 #include "schema/support/limits.h"
 #include "schema/support/timestamp.h"
 
@@ -14,6 +13,7 @@ struct layout {
     size_t events;        /* headers with an event but no time */
     size_t frames, tabbed_frames;
     bool has_headers, has_times, has_gaps, has_banner;
+    bool has_named_events; /* in headers with a thread but no time */
 };
 
 struct perf {
@@ -21,7 +21,6 @@ struct perf {
     struct layout layout;
     struct input *in;
     struct error *err;
-    bool trusts_date;
     bool is_open, has_own_frame; /* A header's own frame counts only if no others follow. */
     bool is_doubtful;            /* The header may be a message from perf, unless frames follow. */
     bool has_samples, has_skipped, names_modules;
@@ -35,17 +34,25 @@ static bool is_comment(struct span line)
 }
 
 /* A comm such as "dd" or "cc1" is also a hexadecimal number; the thread's id after it gives it away. */
-static bool is_frame_line(struct span line, struct perf_frame *frame)
+static enum perf_finding find_frame(struct span line, struct perf_frame *frame)
 {
-    if (!perf_frame(line, frame))
-        return false;
-    if (line.data[0] == '\t')
-        return true;
     struct perf_header header;
+    if (!perf_frame(line, frame))
+        return PERF_NO_FRAME;
+    if (line.data[0] == '\t')
+        return PERF_FRAME;
     if (perf_timed_header(line, &header))
-        return false;
+        return PERF_NO_FRAME;
     header = perf_untimed_header(line);
-    return !header.tid.size || (frame->names_module && !header.event.size && !header.rest.size);
+    bool has_fields = header.tid.size || header.period.size || header.cpu.size || header.event.size;
+    if (has_fields && (!frame->names_module || header.event.size || header.rest.size))
+        return PERF_NO_FRAME;
+    return perf_own_frame(line, false, frame);
+}
+
+static bool has_own_frame(const struct perf_header *header, struct perf_frame *frame)
+{
+    return perf_own_frame(header->rest, true, frame) != PERF_NO_FRAME;
 }
 
 static struct layout survey(struct span head)
@@ -56,7 +63,8 @@ static struct layout survey(struct span head)
         struct perf_header header;
         struct perf_frame frame;
         struct perf_source source;
-        if (!span_trim(line).size || is_comment(line)) {
+        if (!span_trim(line).size || is_comment(line) || perf_is_remark(line) ||
+            (found.tabbed_frames && perf_is_tail(line))) {
             follows_gap = found.frames > 0;
             follows_header = false;
             continue;
@@ -68,10 +76,11 @@ static struct layout survey(struct span head)
         found.has_gaps |= follows_gap;
         if (is_timed) {
             found.has_headers = found.has_times = true;
-            found.timed_samples += (header.event.size && (header.tid.size || header.period.size)) ||
-                                   (header.tid.size && perf_frame(header.rest, &frame));
+            found.timed_samples +=
+                (header.event.size && (header.tid.size || header.period.size)) ||
+                (has_own_frame(&header, &frame) && (header.tid.size || frame.names_module));
             follows_header = true;
-        } else if (is_frame_line(line, &frame)) {
+        } else if (find_frame(line, &frame) != PERF_NO_FRAME) {
             found.frames++;
             found.tabbed_frames += line.data[0] == '\t' && line.size > 17 && is_hex_digit(line.data[16]);
             found.chains += follows_header && (frame.names_module || found.tabbed_frames);
@@ -79,9 +88,10 @@ static struct layout survey(struct span head)
             follows_header = false;
         } else {
             header = perf_untimed_header(line);
-            found.events += header.event.size && perf_frame(header.rest, &frame) && frame.names_module;
+            found.events += header.event.size && has_own_frame(&header, &frame) && frame.names_module;
             follows_header = header.tid.size || header.event.size || line.data[line.size - 1] == ' ';
             found.has_headers |= header.event.size || header.rest.size;
+            found.has_named_events |= header.event.size && header.tid.size;
         }
     }
     return found;
@@ -113,8 +123,9 @@ static void read_comment(struct perf *p, struct span line)
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (span_is(key, kept[i]))
             builder_fact(p->records.out, kept[i], value_span(span_trim(text)));
-    if (p->trusts_date && span_is(key, "captured on") &&
-        timestamp_parse(text, DATE_ORDER_UNKNOWN, &time, &unused))
+    /* It is the time of the file that perf was given, and a converter's copy is dated 1970. */
+    if (span_is(key, "captured on") && timestamp_parse(text, DATE_ORDER_UNKNOWN, &time, &unused) &&
+        time.seconds > 0)
         builder_taken_at(p->records.out, time.seconds);
 }
 
@@ -133,8 +144,14 @@ static bool close_record(struct perf *p)
     if (p->is_doubtful && !p->records.chain.count)
         return skip(p, "lines that are not samples");
     p->has_samples = true;
-    return (record_close(&p->records) || fail_memory(p->err)) &&
-           !builder_failed(p->records.out); /* The builder cannot end perf's own output. */
+    return record_close(&p->records) || fail_memory(p->err);
+}
+
+static bool fail_unknown_field(struct perf *p)
+{
+    return fail_at(p->err, input_where(p->in),
+                   "print the samples again with the default fields: perf script --header",
+                   "a field that is not known follows the sample's frame");
 }
 
 static bool open_record(struct perf *p, const struct perf_header *header)
@@ -148,8 +165,13 @@ static bool open_record(struct perf *p, const struct perf_header *header)
         return fail_at(p->err, input_where(p->in), "the file is damaged; run 'perf script' again",
                        "the time or the period does not fit in 64 bits");
     p->is_open = true;
-    p->is_doubtful = !header->time.size && !header->tid.size;
-    p->has_own_frame = perf_frame(header->rest, &frame);
+    p->is_doubtful =
+        !header->time.size && (header->event.size ? !header->tid.size && !header->period.size
+                                                  : !header->tid.size || p->layout.has_named_events);
+    enum perf_finding own = perf_own_frame(header->rest, perf_is_tracepoint(header->event), &frame);
+    if (own == PERF_UNKNOWN_FIELD)
+        return fail_unknown_field(p);
+    p->has_own_frame = own == PERF_FRAME && !(frame.may_be_datum && p->layout.tabbed_frames);
     p->names_modules |= p->has_own_frame && frame.names_module;
     return (record_open(&p->records, header, time, period) &&
             (!p->has_own_frame || record_add_frame(&p->records, span_of(""), &frame))) ||
@@ -191,7 +213,9 @@ static bool check_last_line(struct perf *p, struct span line)
     struct perf_source source;
     if (span_ends(span_trim_right(line), ")"))
         return true;
-    if (p->names_modules && !perf_source(line, &source))
+    struct perf_frame frame;
+    if (p->names_modules && !perf_source(line, &source) &&
+        !(perf_own_frame(line, true, &frame) && frame.names_module))
         return fail_at(p->err, input_where(p->in), "run 'perf script' again, or remove the last sample",
                        "the file is cut off in the middle of a line");
     builder_warn(p->records.out, "last lines with no ending, which may be cut off");
@@ -209,6 +233,10 @@ static bool read_new_line(struct perf *p, struct span line)
         read_comment(p, line);
         return true;
     }
+    if (perf_is_remark(line))
+        return true;
+    if (p->is_open && p->layout.tabbed_frames && perf_is_tail(line))
+        return close_record(p);
     if (!input_line_ended(p->in) && !check_last_line(p, line))
         return false;
     if (line.data[0] != '\t' && span_contains(line, "PERF_RECORD_"))
@@ -219,8 +247,9 @@ static bool read_new_line(struct perf *p, struct span line)
         record_add_source(&p->records, &source);
         return true;
     }
-    if (!is_frame_line(line, &frame))
-        return read_other_line(p, line);
+    enum perf_finding finding = find_frame(line, &frame);
+    if (finding != PERF_FRAME)
+        return finding == PERF_NO_FRAME ? read_other_line(p, line) : fail_unknown_field(p);
     /* Between samples, "add 1234" or "cafe " is a comm. */
     if (!p->is_open && line.data[0] != '\t' && !frame.names_module && p->layout.has_headers)
         return read_other_line(p, line);
@@ -228,13 +257,12 @@ static bool read_new_line(struct perf *p, struct span line)
     return add_frame(p, line, NULL, &frame);
 }
 
-static bool read_text(struct input *in, struct builder *out, bool trusts_date, struct error *err)
+static bool perf_read(struct input *in, struct builder *out, struct error *err)
 {
     struct perf p = {{out, builder_metric(out, (struct metric_spec){span_of("samples")})},
                      survey(input_head(in)),
                      in,
-                     err,
-                     trusts_date};
+                     err};
     bool ok = true;
     builder_keep_order(out);
     for (struct span line; ok && input_line(in, &line);) {
@@ -250,11 +278,6 @@ static bool read_text(struct input *in, struct builder *out, bool trusts_date, s
     return ok;
 }
 
-static bool perf_read(struct input *in, struct builder *out, struct error *err)
-{
-    return read_text(in, out, true, err);
-}
-
 const struct reader perf_reader = {.name = "perf", .bid = perf_bid, .read = perf_read};
 
 static int perf_data_bid(struct span head)
@@ -262,16 +285,9 @@ static int perf_data_bid(struct span head)
     return span_starts(head, "PERFILE2") || span_starts(head, "2ELIFREP") ? BID_CERTAIN : BID_NONE;
 }
 
-/* "captured on" is the time of the file that perf was given, which is a fresh copy. */
-static bool read_converted(struct input *in, void *out, struct error *err)
-{
-    return read_text(in, out, false, err);
-}
+static const struct converter perf_script = {
+    {"perf", "script", "--header", "--ns", "-i"},
+    "install perf (Debian: linux-perf; Ubuntu: linux-tools-generic; Fedora, Alpine: perf)"};
 
-static bool perf_data_read(struct input *in, struct builder *out, struct error *err)
-{
-    static const struct converter perf_script = {{"perf", "script", "--header", "--ns", "-i"}, ".data"};
-    return convert(&perf_script, in, read_converted, out, err);
-}
-
-const struct reader perf_data_reader = {.name = "perf-data", .bid = perf_data_bid, .read = perf_data_read};
+const struct reader perf_data_reader = {
+    .name = "perf-data", .bid = perf_data_bid, .read = perf_read, .converter = &perf_script};

@@ -12,39 +12,48 @@ struct known_line {
 /* Addresses differ from process to process, so the lines of a long recording never stop being new. */
 enum { MOST_KNOWN_LINES = 250000 };
 
-static bool find_thread(struct records *r, const struct perf_header *header)
+/* An event's own metric, and the one that it shares with the same event on other kinds of core. */
+struct event_metrics {
+    uint32_t own, shared;
+};
+
+/* A processor with several kinds of core counts cycles:P as cpu_core/cycles/P and cpu_atom/cycles/P. Neither
+ * stands for the program, so their sum is a metric too, under the name that it has on other machines. */
+static bool name_across_cores(struct span event, struct buffer *out)
 {
-    if (!header->comm.size && !header->tid.size)
-        return true;
-    r->key.size = 0;
-    buffer_add(&r->key, header->tid);
-    buffer_add_char(&r->key, ' ');
-    buffer_add(&r->key, header->comm);
-    uint32_t number = r->key.failed ? 0 : interner_add(&r->thread_keys, buffer_span(&r->key));
-    if (!number || (number > r->threads.count &&
-                    !array_add(&r->threads, builder_thread(r->out, header->comm, header->tid))))
+    struct span unit, name, modifiers;
+    out->size = 0;
+    if (!span_split(event, "/", &unit, &name) || !span_split_last(name, "/", &name, &modifiers) ||
+        !name.size ||
+        !(span_starts(unit, "cpu_") || span_starts(unit, "armv") || span_starts(unit, "apple_")))
         return false;
-    r->sample.thread = r->threads.items[number - 1];
+    buffer_add(out, name);
+    buffer_add_text(out, modifiers.size ? ":" : "");
+    buffer_add(out, modifiers);
     return true;
 }
 
-static uint32_t add_metric(struct records *r, const struct perf_header *header)
+static struct event_metrics add_metrics(struct records *r, const struct perf_header *header)
 {
     bool is_clock = span_starts(header->event, "cpu-clock") || span_starts(header->event, "task-clock");
-    return builder_metric(r->out, (struct metric_spec){header->event,
-                                                       span_of(is_clock && header->period.size ? "ns" : ""),
-                                                       METRIC_SAMPLED, .is_default = !r->metrics.count});
+    struct metric_spec spec = {.unit = span_of(is_clock && header->period.size ? "ns" : ""),
+                               .is_default = !r->metrics.count};
+    struct event_metrics made = {0};
+    if (name_across_cores(header->event, &r->key)) {
+        spec.name = buffer_span(&r->key);
+        made.shared = builder_metric(r->out, spec);
+    }
+    spec.name = header->event;
+    made.own = builder_metric(r->out, spec);
+    return made;
 }
 
-static bool find_metric(struct records *r, const struct perf_header *header)
+static bool find_metrics(struct records *r, const struct perf_header *header)
 {
-    if (!header->event.size)
-        return true;
-    uint32_t number = interner_add(&r->events, header->event);
-    if (!number || (number > r->metrics.count && !array_add(&r->metrics, add_metric(r, header))))
-        return false;
-    r->metric = r->metrics.items[number - 1];
-    return true;
+    r->event = header->event.size ? interner_add(&r->events, header->event) : 0;
+    if (r->event > r->metrics.count)
+        return array_add(&r->metrics, add_metrics(r, header)) && !r->key.failed;
+    return r->event || !header->event.size;
 }
 
 static uint32_t labels_of(struct records *r, const struct perf_header *header)
@@ -61,8 +70,8 @@ static uint32_t labels_of(struct records *r, const struct perf_header *header)
 
 bool record_open(struct records *r, const struct perf_header *header, int64_t time, int64_t period)
 {
-    r->sample = (struct sample){.labels = labels_of(r, header)};
-    r->metric = 0;
+    r->sample = (struct sample){.thread = builder_known_thread(r->out, header->comm, header->tid),
+                                .labels = labels_of(r, header)};
     r->period = period;
     r->chain.count = 0;
     if (header->time.size) {
@@ -71,7 +80,7 @@ bool record_open(struct records *r, const struct perf_header *header, int64_t ti
         r->sample.has_time = true;
         r->sample.time = time - r->start;
     }
-    return find_thread(r, header) && find_metric(r, header);
+    return find_metrics(r, header);
 }
 
 /* An unknown symbol is named after its module. */
@@ -150,8 +159,11 @@ bool record_close(struct records *r)
     r->sample.stack = builder_stack(r->out, r->frames.items, count);
     uint32_t sample = builder_sample(r->out, r->sample);
     builder_add(r->out, sample, r->samples, value_integer(1));
-    if (r->metric && r->metric != r->samples)
-        builder_add(r->out, sample, r->metric, value_integer(r->period));
+    struct event_metrics metrics = r->event ? r->metrics.items[r->event - 1] : (struct event_metrics){0};
+    if (metrics.own && metrics.own != r->samples)
+        builder_add(r->out, sample, metrics.own, value_integer(r->period));
+    if (metrics.shared && metrics.shared != r->samples)
+        builder_add(r->out, sample, metrics.shared, value_integer(r->period));
     r->chain.count = 0;
     return true;
 }
@@ -160,13 +172,11 @@ void records_free(struct records *r)
 {
     map_free(&r->line_numbers);
     interner_free(&r->names);
-    interner_free(&r->thread_keys);
     interner_free(&r->events);
     map_free(&r->functions);
     buffer_free(&r->key);
     free(r->chain.items);
     free(r->lines.items);
-    free(r->threads.items);
     free(r->metrics.items);
     free(r->frames.items);
 }

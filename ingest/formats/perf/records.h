@@ -21,13 +21,13 @@ struct records {
 
     /* The open record. */
     struct sample sample;
-    uint32_t metric;
+    uint32_t event; /* in `events`, or 0 */
     int64_t period;
     ARRAY(struct record_frame) chain; /* leaf first */
 
-    struct interner names, thread_keys, events;
-    ARRAY(uint32_t) threads, metrics; /* by number in their interner, less 1 */
-    struct map line_numbers;          /* from half of a line's hash to its place in `lines`, plus 1 */
+    struct interner names, events;
+    ARRAY(struct event_metrics) metrics; /* by number in `events`, less 1 */
+    struct map line_numbers;             /* from half of a line's hash to its place in `lines`, plus 1 */
     ARRAY(struct known_line) lines;
     struct map functions; /* by symbol and module */
     ARRAY(struct frame) frames;
