@@ -57,6 +57,42 @@ static void frames_give_their_file_and_line(void **state)
                 "main|app.py|3\nfib|app.py|9\nread|NULL|NULL");
 }
 
+static void a_file_may_have_parentheses_in_its_name(void **state)
+{
+    struct world *w = *state;
+    import_text(
+        w, "f (C:\\P (x86)\\a.py:1);g (a(.py:2) 1\nf (C:\\P (x86)\\a.py:3);h (x) (b(1).py:2);i(j:3) 2\n");
+    assert_rows(w, "SELECT function, file, total FROM flat_profile ORDER BY 1",
+                "f|C:\\P (x86)\\a.py|3\ng|a(.py|1\nh (x)|b(1).py|2\ni(j:3)|NULL|2");
+}
+
+static void a_root_may_start_with_a_hash(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "#<Class:R>#build;f 50\n#5 4\n# run 7\n## part 2\n#!tool\n#\n");
+    assert_rows(w, FLAT, "#5|4|4\n#<Class:R>#build|0|50\nf|50|50");
+    assert_rows(w, "SELECT count(*) FROM run_facts WHERE kind <> 'fact'", "0");
+}
+
+static void a_value_may_have_an_exponent(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "a;b 2.5e+06\na 1E7\n");
+    import_text(w, "a;b 5e-01\na;c 1\na;d 1e\n");
+    assert_rows(w, "SELECT total, typeof(total) FROM run_metrics ORDER BY run_id",
+                "12500000|integer\n1.5|real");
+    assert_refused(w, span_of("a;b 1e999\n"), "1e999 does not fit");
+}
+
+static void austins_full_mode_has_time_idleness_and_memory(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "# mode: full\n\nP1;f 1050,0,4096\nP1;f 1100,0,-512\nP1;g 980,1,0\n");
+    assert_rows(
+        w, "SELECT name, unit, total, is_default FROM run_metrics JOIN metrics ON id = metric_id ORDER BY 1",
+        "allocated|bytes|4096|0\ncpu|microseconds|2150|0\nfreed|bytes|512|0\ntime|microseconds|3130|1");
+}
+
 static void lines_with_no_value_are_counted_or_refused(void **state)
 {
     struct world *w = *state;
@@ -84,6 +120,10 @@ int main(void)
         TEST(a_value_with_no_stack_counts_only_in_the_total),
         TEST(two_columns_need_two_numbers_on_every_line),
         TEST(frames_give_their_file_and_line),
+        TEST(a_file_may_have_parentheses_in_its_name),
+        TEST(a_root_may_start_with_a_hash),
+        TEST(a_value_may_have_an_exponent),
+        TEST(austins_full_mode_has_time_idleness_and_memory),
         TEST(lines_with_no_value_are_counted_or_refused),
         TEST(a_sum_that_overflows_is_refused),
     };

@@ -2,6 +2,7 @@
 #include "ingest/reader.h"
 
 #include "ingest/formats/csv/csv.h"
+#include "ingest/input/json.h"
 #include "schema/support/array.h"
 #include "schema/support/interner.h"
 #include "schema/support/limits.h"
@@ -13,6 +14,13 @@ struct undecided {
     struct value last;
 };
 
+struct austin_values {
+    int64_t time, memory;
+    bool is_idle;
+};
+
+enum { AUSTIN_TIME, AUSTIN_CPU, AUSTIN_ALLOCATED, AUSTIN_FREED, AUSTIN_METRICS };
+
 struct folded {
     struct builder *out;
     struct interner frame_texts;
@@ -22,28 +30,75 @@ struct folded {
     ARRAY(size_t) ends;     /* where each of its frames ends, with the ';' */
     bool has_one_column;
     uint32_t metric;
+    uint32_t austin_metrics[AUSTIN_METRICS];
     struct interner prefixes;
     ARRAY(struct undecided) undecided;
     struct arena leaves;
 };
 
-static bool is_comment(struct span line)
+static struct span last_word(struct span text)
 {
-    return !line.size || line.data[0] == '#';
+    size_t start = text.size;
+    while (start && !is_blank(text.data[start - 1]))
+        start--;
+    return span_tail(text, start ? start : text.size);
 }
 
-/* Takes a number from the end of the text: digits with an optional fraction, after white space. */
+static size_t skip_digits(struct span *text)
+{
+    size_t count = 0;
+    while (count < text->size && is_digit(text->data[count]))
+        count++;
+    *text = span_tail(*text, count);
+    return count;
+}
+
+/* Takes a number from the end of the text: digits with an optional fraction and exponent, after white space.
+ */
 static bool chop_number(struct span *text, struct span *number)
 {
-    size_t start = text->size, points = 0;
-    while (start && (is_digit(text->data[start - 1]) || text->data[start - 1] == '.'))
-        points += text->data[--start] == '.';
-    if (start == text->size || !start || points > 1 || !is_digit(text->data[start]) ||
-        !is_blank(text->data[start - 1]))
+    struct span word = last_word(*text), rest = word;
+    if (!skip_digits(&rest))
         return false;
-    *number = span_tail(*text, start);
-    *text = span_trim_right(span_head(*text, start));
+    if (span_skip(&rest, "."))
+        skip_digits(&rest);
+    if (span_skip(&rest, "e") || span_skip(&rest, "E")) {
+        if (!span_skip(&rest, "+"))
+            span_skip(&rest, "-");
+        if (!skip_digits(&rest))
+            return false;
+    }
+    if (rest.size)
+        return false;
+    *number = word;
+    *text = span_trim_right(span_head(*text, text->size - word.size));
     return true;
+}
+
+/* The same for what `austin --full` writes: TIME,IDLE,MEMORY. */
+static bool chop_austin_values(struct span *text, struct austin_values *out)
+{
+    struct span word = last_word(*text), time, memory;
+    out->is_idle = span_split(word, ",1,", &time, &memory);
+    if ((!out->is_idle && !span_split(word, ",0,", &time, &memory)) || !span_is_digits(time) ||
+        !span_integer(time, &out->time) || !span_integer(memory, &out->memory) || out->memory == INT64_MIN)
+        return false;
+    *text = span_trim_right(span_head(*text, text->size - word.size));
+    return true;
+}
+
+static bool has_value(struct span line)
+{
+    return chop_number(&line, &(struct span){0}) || chop_austin_values(&line, &(struct austin_values){0});
+}
+
+/* A root may start with '#', as Ruby's #<Class:Report> does, but not with "# ". */
+static bool is_comment(struct span line)
+{
+    struct span rest = line;
+    while (span_skip(&rest, "#"))
+        continue;
+    return !rest.size || (rest.size < line.size && (is_blank(rest.data[0]) || !has_value(line)));
 }
 
 static int folded_bid(struct span head)
@@ -51,11 +106,11 @@ static int folded_bid(struct span head)
     size_t lines = 0, usable = 0, with_frames = 0;
     if ((head.size && memchr(head.data, 0, head.size)) || csv_is_profile(head))
         return BID_NONE;
-    for (struct span line, number; lines < 200 && span_next_line(&head, &line);) {
+    for (struct span line; lines < 200 && span_next_line(&head, &line);) {
         if (is_comment(line = span_trim_right(line)))
             continue;
         lines++;
-        if (chop_number(&line, &number)) {
+        if (has_value(line)) {
             usable++;
             with_frames += span_contains(line, ";");
         } else if (!head.size && lines == 1 && line.size > 500000 && span_contains(line, ";") &&
@@ -68,6 +123,25 @@ static int folded_bid(struct span head)
                                                : BID_POSSIBLE;
 }
 
+/* Splits NAME (PLACE). The place may hold parentheses, and if they do not balance it starts at the first. */
+static bool split_place(struct span text, struct span *name, struct span *place)
+{
+    size_t start = 0;
+    int64_t depth = 0;
+    if (!span_ends(text, ")"))
+        return false;
+    for (size_t i = text.size; i-- > 0;) {
+        depth += (text.data[i] == ')') - (text.data[i] == '(');
+        start = depth || start ? start : i;
+    }
+    text.size--;
+    if (depth)
+        return span_split(text, " (", name, place);
+    *name = span_head(text, start);
+    *place = span_tail(text, start + 1);
+    return span_chop(name, " ");
+}
+
 static struct frame parse_frame(struct builder *out, struct span text)
 {
     struct span name, place, file, digits;
@@ -75,10 +149,8 @@ static struct frame parse_frame(struct builder *out, struct span text)
     if (text.size > 4 && span_starts(span_tail(text, text.size - 4), "_[") && span_ends(text, "]") &&
         text.data[text.size - 2] && strchr("kjiw01", text.data[text.size - 2]))
         text.size -= 4;
-    if (span_split_last(text, " (", &name, &place) && name.size && span_chop(&place, ")") &&
-        span_split_last(place, ":", &file, &digits) && span_is_digits(digits) &&
-        span_integer(digits, &line) && line <= UINT32_MAX && !span_contains(file, "(") &&
-        !span_contains(file, ")"))
+    if (split_place(text, &name, &place) && name.size && span_split_last(place, ":", &file, &digits) &&
+        span_is_digits(digits) && span_integer(digits, &line) && line <= UINT32_MAX)
         return (struct frame){builder_function(out, (struct function_spec){name, file}), (uint32_t)line};
     return (struct frame){builder_function(out, (struct function_spec){text})};
 }
@@ -134,8 +206,12 @@ static bool parse_value(struct span number, struct where at, struct value *out, 
 {
     if (!span_chop(&number, ".0"))
         span_chop(&number, ".");
-    return value_parse_number(number, out) || fail_at(err, at, "record it in a coarser unit",
-                                                      "%.*s does not fit in 64 bits", SPAN_SHOWN(number));
+    if (!value_parse_number(number, out))
+        return fail_at(err, at, "record it in a coarser unit", "%.*s does not fit in 64 bits",
+                       SPAN_SHOWN(number));
+    if (out->type == VALUE_REAL && (span_contains(number, "e") || span_contains(number, "E")))
+        *out = json_number(out->real); /* awk writes a large count as 1e+07. */
+    return true;
 }
 
 /* Adds the lines that were held back, with one column or with two. */
@@ -174,12 +250,34 @@ static bool hold_back(struct folded *f, struct span stack, struct value last)
     return line.parent && line.leaf.data && array_add(&f->undecided, line);
 }
 
+static bool add_austin_line(struct folded *f, struct span stack, struct austin_values line)
+{
+    static const char *const names[AUSTIN_METRICS] = {"time", "cpu", "allocated", "freed"};
+    const int64_t values[AUSTIN_METRICS] = {line.time, line.is_idle ? 0 : line.time,
+                                            line.memory > 0 ? line.memory : 0,
+                                            line.memory < 0 ? -line.memory : 0};
+    uint32_t sample;
+    if (!parse_stack(f, stack, &sample))
+        return false;
+    for (int i = 0; i < AUSTIN_METRICS; i++) {
+        if (!f->austin_metrics[i])
+            f->austin_metrics[i] =
+                builder_metric(f->out, (struct metric_spec){span_of(names[i]),
+                                                            span_of(i < AUSTIN_ALLOCATED ? "us" : "bytes")});
+        builder_add(f->out, sample, f->austin_metrics[i], value_integer(values[i]));
+    }
+    return true;
+}
+
 static bool read_line(struct folded *f, struct span stack, struct where at, struct error *err)
 {
     struct span number;
     struct value value;
     uint32_t sample;
+    struct austin_values austin;
     if (!chop_number(&stack, &number)) {
+        if (chop_austin_values(&stack, &austin))
+            return add_austin_line(f, stack, austin) || fail_memory(err);
         builder_skip(f->out, "lines with no value");
         return true;
     }
@@ -202,10 +300,11 @@ static bool folded_read(struct input *in, struct builder *out, struct error *err
     bool ok = true;
     for (struct span line; ok && input_line(in, &line);)
         ok = is_comment(line = span_trim_right(line)) || read_line(&f, line, input_where(in), err);
-    if (ok && !f.has_one_column && !f.undecided.count)
+    if (ok && !f.has_one_column && !f.undecided.count && !f.austin_metrics[AUSTIN_TIME])
         ok = fail_at(err, input_where(in), "a line looks like 'main;work 12'", "no line ends in a value");
     /* --value names one column, so it also says that there is only one. */
-    ok = ok && (f.has_one_column || decide(&f, builder_options(out)->value != NULL, input_where(in), err));
+    ok = ok && (f.has_one_column || !f.undecided.count ||
+                decide(&f, builder_options(out)->value != NULL, input_where(in), err));
     interner_free(&f.frame_texts);
     interner_free(&f.prefixes);
     arena_free(&f.leaves);
