@@ -75,6 +75,42 @@ static void a_caller_with_no_entry_is_kept(void **state)
                 "main|f(int)|2|0.25");
 }
 
+static void a_report_by_line_has_the_time_of_lines_that_the_graph_lacks(void **state)
+{
+    struct world *w = *state;
+    import_text(w, FLAT_HEADING
+                " 50.00  0.25  0.25  mark (s.c:4 @ 11cc)\n 25.00  0.375  0.125  mark (s.c:6 @ 1202)\n"
+                " 12.50  0.4375  0.0625  main (s.c:13 @ 1264)\n"
+                " 12.50  0.5  0.0625  20  0.00  0.00  mark (s.c:2 @ 11b9)\n\f\n" GRAPH_HEADING
+                "  0.06  0.00  20/20  main (s.c:13 @ 1264) [3]\n"
+                "[4]  12.5  0.0625  0.00  20  mark (s.c:2 @ 11b9) [4]\n" DASHES);
+    assert_rows(w, TIMES "ORDER BY 1", "main|0.0625|NULL|none|0\nmark|0.4375|NULL|none|20");
+    assert_rows(w,
+                "SELECT file, line FROM sample_values JOIN stack_frames USING (stack_id) WHERE value = 0.25",
+                "s.c|4");
+}
+
+#define CYCLES_FLAT                                                                                          \
+    "Flat profile:\n     cumulative       self             cycles     cycles\n"                              \
+    "  %      cycles     cycles    calls     /call      /call  name\n           (M)        (K)             " \
+    "              (M)\n"                                                                                    \
+    "97.55      4.80    4800.25     2000   2400.12       0.00  crc32\n 2.45      4.92     120.50        1 "  \
+    "120500.00       4.92  main\n\n"
+
+static void xtensas_cycles_are_multiplied_as_each_column_says(void **state)
+{
+    struct world *w = *state;
+    import_text(w, CYCLES_FLAT);
+    import_text(w,
+                CYCLES_FLAT "index    %      self  children    called     name\n                (K)     (M)\n"
+                            "[1]    100.0  120.50     4.80       1         main [1]\n"
+                            "             4800.25     0.00    2000/2000       crc32 [2]\n" DASHES
+                            "[2]     97.6 4800.25     0.00    2000         crc32 [2]\n" DASHES);
+    assert_rows(
+        w, "SELECT function, self, total, calls FROM flat_profile WHERE metric = 'cycles' ORDER BY run_id, 1",
+        "crc32|4800250|NULL|2000\nmain|120500|NULL|1\ncrc32|4800250|4800250|2000\nmain|120500|4920500|1");
+}
+
 #define MAIN GRAPH_HEADING "  <spontaneous>\n[1] 100.0  0.00  0.25  main [1]\n"
 
 static void damage_is_refused_with_its_line(void **state)
@@ -110,6 +146,8 @@ int main(void)
         TEST(a_flat_profile_alone_has_self_times_and_no_totals),
         TEST(a_report_with_no_time_keeps_its_counts),
         TEST(a_caller_with_no_entry_is_kept),
+        TEST(a_report_by_line_has_the_time_of_lines_that_the_graph_lacks),
+        TEST(xtensas_cycles_are_multiplied_as_each_column_says),
         TEST(damage_is_refused_with_its_line),
         TEST(damaged_reports_are_read_or_explained),
     };

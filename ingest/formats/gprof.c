@@ -7,6 +7,8 @@
 #include "schema/support/interner.h"
 #include "schema/support/map.h"
 
+#include <math.h>
+
 #define DAMAGE_HINT "write the report again: gprof PROGRAM gmon.out > FILE"
 #define ONE_REPORT_HINT "keep each report in a file of its own; --combine adds them up"
 
@@ -17,7 +19,7 @@ struct entry {
     bool is_listed;     /* It has a line of its own, rather than being only a caller or callee. */
     bool is_in_cycle;
     bool is_promised; /* Its caller says that it has such a line. */
-    uint32_t function;
+    struct frame frame;
 };
 
 struct arc {
@@ -39,6 +41,10 @@ struct report {
     uint32_t current;                /* the entry whose own line has been read, until the dashes */
     bool is_cycle_entry, awaits_entry;
     struct value period;
+    struct span unit;              /* of the costs, if they are not seconds */
+    size_t self_end, children_end; /* the columns at which the heading's words end */
+    double self_scale, children_scale;
+    bool is_by_line;
     struct arena names;
 };
 
@@ -54,14 +60,30 @@ static bool starts_with_words(struct span line, const char *words)
     return true;
 }
 
+/* Xtensa's counts cycles, and has a layout of its own. */
+static bool is_xtensa_graph_heading(struct span line)
+{
+    return starts_with_words(line, "index % self children");
+}
+
 static bool is_graph_heading(struct span line)
 {
-    return starts_with_words(line, "index % time self") || starts_with_words(line, "index %time self");
+    return starts_with_words(line, "index % time self") || starts_with_words(line, "index %time self") ||
+           is_xtensa_graph_heading(line);
+}
+
+/* "time seconds seconds calls", or "% cycles cycles calls". `unit` is the word above the self costs. */
+static bool split_flat_heading(struct span line, struct span *unit)
+{
+    struct span first, cumulative;
+    return span_next_word(&line, &first) && (span_is(first, "time") || span_is(first, "%")) &&
+           span_next_word(&line, &cumulative) && span_next_word(&line, unit) &&
+           span_equal(cumulative, *unit) && starts_with_words(line, "calls");
 }
 
 static bool is_flat_heading(struct span line)
 {
-    return starts_with_words(line, "time seconds seconds calls");
+    return split_flat_heading(line, &(struct span){0});
 }
 
 static int gprof_bid(struct span head)
@@ -161,6 +183,7 @@ static bool read_flat_row(struct report *r, struct span line)
             if (!take_time(&rest, &per_call))
                 return fail_report(r, "'%.*s' lacks its times per call", SPAN_SHOWN(line));
     }
+    row.self *= r->self_scale;
     split_label(rest, &label);
     if (!label.name.size)
         return fail_report(r, "'%.*s' lacks a function's name", SPAN_SHOWN(line));
@@ -211,9 +234,13 @@ static bool read_own_line(struct report *r, struct span line)
     if (entry->is_listed)
         return fail_at(r->err, input_where(r->in), ONE_REPORT_HINT, "[%lld] has a second entry",
                        (long long)label.index);
-    *entry = (struct entry){
-        entry->name, entry->file,      self, children, has_calls ? value_integer(calls) : value_null(),
-        true,        label.is_in_cycle};
+    *entry = (struct entry){entry->name,
+                            entry->file,
+                            self * r->self_scale,
+                            children * r->children_scale,
+                            has_calls ? value_integer(calls) : value_null(),
+                            true,
+                            label.is_in_cycle};
     for (size_t i = 0; i < r->callers.count; i++) {
         r->callers.items[i].callee = r->current;
         if (!add_arc(r, r->callers.items[i]))
@@ -238,7 +265,7 @@ static bool read_arc(struct report *r, struct span line)
         return true;
     if (!find_entry(r, label, &other))
         return false;
-    arc.time = has_time ? value_real(self + children) : value_null();
+    arc.time = has_time ? value_real(self * r->self_scale + children * r->children_scale) : value_null();
     arc.caller = r->current ? r->current : other;
     arc.callee = other;
     r->graph.items[other].is_promised |= r->current && label.is_printed;
@@ -305,16 +332,62 @@ static bool start_section(struct report *r, enum section section)
     return true;
 }
 
-static bool read_line(struct report *r, struct span line)
+static size_t end_of(struct span line, struct span word)
+{
+    return (size_t)(word.data - line.data) + word.size;
+}
+
+static bool read_heading(struct report *r, struct span line)
+{
+    struct span unit = {0};
+    bool is_flat = split_flat_heading(line, &unit);
+    r->self_end = is_flat ? end_of(line, unit) : 0;
+    r->children_end = 0;
+    r->self_scale = r->children_scale = 1;
+    for (struct span rest = line, word; !is_flat && span_next_word(&rest, &word);) {
+        r->self_end = span_is(word, "self") ? end_of(line, word) : r->self_end;
+        r->children_end = span_is(word, "children") ? end_of(line, word) : r->children_end;
+    }
+    if (!r->unit.size && is_xtensa_graph_heading(line))
+        r->unit = span_of("cycles");
+    return (!is_flat || span_is(unit, "seconds") || keep_text(r, unit, &r->unit)) &&
+           start_section(r, is_flat ? FLAT : GRAPH);
+}
+
+/* Under Xtensa's headings, (K), (M) or (G) multiplies the column that it stands in. */
+static bool read_scales(struct report *r, struct span line)
+{
+    enum { SLACK = 4 };
+    for (struct span rest = line, word; span_next_word(&rest, &word);) {
+        double scale = span_is(word, "(K)")   ? 1e3
+                       : span_is(word, "(M)") ? 1e6
+                       : span_is(word, "(G)") ? 1e9
+                                              : 0;
+        if (!scale)
+            return fail_report(r, "'%.*s' is not a known multiplier", SPAN_SHOWN(word));
+        size_t end = end_of(line, word);
+        if (end + SLACK >= r->self_end && end <= r->self_end + SLACK)
+            r->self_scale = scale;
+        else if (end + SLACK >= r->children_end && end <= r->children_end + SLACK)
+            r->children_scale = scale;
+        else if (r->section == GRAPH)
+            return fail_report(r, "'%.*s' stands under no heading", SPAN_SHOWN(word));
+    }
+    return true;
+}
+
+static bool read_line(struct report *r, struct span whole)
 {
     double period;
-    line = span_trim(line);
+    struct span line = span_trim(whole);
     if (span_skip(&line, "\f") && !start_section(r, PROSE))
         return false;
     if (!(line = span_trim(line)).size)
         return r->section != FLAT || !r->has_rows || start_section(r, PROSE);
     if (is_flat_heading(line) || is_graph_heading(line))
-        return start_section(r, is_flat_heading(line) ? FLAT : GRAPH);
+        return read_heading(r, span_starts(span_trim(whole), "\f") ? line : whole);
+    if (r->unit.size && !r->has_rows && (r->section == FLAT || r->section == GRAPH) && line.data[0] == '(')
+        return read_scales(r, whole);
     if (span_is(line, "Index by function name"))
         return start_section(r, INDEX);
     if (span_skip(&line, "Each sample counts as")) {
@@ -340,24 +413,40 @@ static bool check_end(struct report *r)
     return true;
 }
 
+/* gprof -l has a row for each stretch of code: NAME (FILE:LINE @ ADDRESS). */
+static bool split_line_label(struct span label, struct function_spec *spec, uint32_t *line)
+{
+    struct span name, place, file, number, address;
+    int64_t parsed;
+    if (!span_chop(&label, ")") || !span_split_last(label, " @ ", &label, &address) ||
+        !span_split_last(label, ":", &place, &number) || !span_integer(number, &parsed) ||
+        !(span_split(place, " (/", &name, &file) || span_split_last(place, " (", &name, &file)))
+        return false;
+    *spec = (struct function_spec){name, span_tail(place, name.size + 2)};
+    *line = frame_line(parsed);
+    return true;
+}
+
 /* An index is a rank by time, so it means nothing in another report. Namesakes are told apart by
  * their order. */
-static bool add_functions(struct builder *out, struct entry *entries, size_t count)
+static bool add_functions(struct report *r, struct builder *out)
 {
     struct interner names = {0};
     ARRAY(uint64_t) uses = {0};
     struct buffer key = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    for (struct entry *entry = r->graph.items + 1; ok && entry < r->graph.items + r->graph.count; entry++) {
+        struct function_spec spec = {entry->name, entry->file};
         key.size = 0;
-        buffer_add(&key, entries[i].name);
+        buffer_add(&key, entry->name);
         buffer_add_char(&key, '\n');
-        buffer_add(&key, entries[i].file);
+        buffer_add(&key, entry->file);
         uint32_t number = key.failed ? 0 : interner_add(&names, buffer_span(&key));
-        if ((ok = number && array_extend(&uses, (size_t)number + 1)))
-            entries[i].function =
-                builder_function(out, (struct function_spec){entries[i].name, entries[i].file,
-                                                             .distinct = uses.items[number]++});
+        if (split_line_label(entry->name, &spec, &entry->frame.line))
+            r->is_by_line = true;
+        else if ((ok = number && array_extend(&uses, (size_t)number + 1)))
+            spec.distinct = uses.items[number]++;
+        entry->frame.function = builder_function(out, spec);
     }
     interner_free(&names);
     buffer_free(&key);
@@ -365,36 +454,72 @@ static bool add_functions(struct builder *out, struct entry *entries, size_t cou
     return ok;
 }
 
+/* The graph has the better counts. Rows that have no entry in it are added: all of them if there is no graph,
+ * and with -l each line that is not a function's first. */
+static bool add_flat_rows(struct report *r)
+{
+    struct interner names = {0};
+    ARRAY(uint32_t) entries = {0}; /* by name: one of that name, a listed one if there is any */
+    bool ok = true;
+    for (uint32_t i = 1; ok && i < r->graph.count; i++) {
+        uint32_t number = interner_add(&names, r->graph.items[i].name);
+        if ((ok = number && array_extend(&entries, (size_t)number + 1)) &&
+            !r->graph.items[entries.items[number]].is_listed)
+            entries.items[number] = i;
+    }
+    for (size_t i = 0; ok && i < r->flat.count; i++) {
+        uint32_t number = interner_find(&names, r->flat.items[i].name);
+        struct entry *known = number ? &r->graph.items[entries.items[number]] : NULL;
+        if (!known) {
+            ok = array_add(&r->graph, r->flat.items[i]);
+        } else if (!known->is_listed) {
+            known->self += r->flat.items[i].self;
+            known->calls = r->flat.items[i].calls;
+        }
+    }
+    interner_free(&names);
+    free(entries.items);
+    return ok;
+}
+
+/* Cycles are whole. */
+static struct value cost_of(const struct report *r, double cost)
+{
+    return r->unit.size && cost < 0x1p53 ? value_integer(llround(cost)) : value_real(cost);
+}
+
 static bool build(struct report *r, struct builder *out)
 {
     bool has_graph = r->graph.count > 1;
-    struct entry *entries = has_graph ? r->graph.items + 1 : r->flat.items;
-    size_t count = has_graph ? r->graph.count - 1 : r->flat.count;
-    uint32_t time = builder_metric(
-        out, (struct metric_spec){span_of("time"), span_of("seconds"), METRIC_SAMPLED, .period = r->period});
+    uint32_t cost =
+        builder_metric(out, r->unit.size ? (struct metric_spec){r->unit, .kind = METRIC_COUNTED}
+                                         : (struct metric_spec){span_of("time"), span_of("seconds"),
+                                                                METRIC_SAMPLED, .period = r->period});
     uint32_t calls = builder_metric(out, (struct metric_spec){span_of("calls"), .kind = METRIC_COUNTED,
                                                               .lacks_totals = true, .counts_calls = true});
-    if (!add_functions(out, entries, count))
+    if (!add_flat_rows(r) || !add_functions(r, out))
         return fail_memory(r->err);
-    builder_graph(out, has_graph ? EDGES_ESTIMATED : EDGES_COSTLESS);
-    for (size_t i = 0; i < count; i++) {
-        const struct entry *entry = &entries[i];
-        struct frame frame = {entry->function};
-        uint32_t sample = builder_sample(out, (struct sample){builder_stack(out, &frame, 1)});
-        builder_add(out, sample, time, value_real(entry->self));
+    /* With -l, gprof shares out only the time of a function's first line. */
+    bool has_totals = has_graph && !r->is_by_line;
+    builder_graph(out, has_totals ? EDGES_ESTIMATED : EDGES_COSTLESS);
+    for (size_t i = 1; i < r->graph.count; i++) {
+        const struct entry *entry = &r->graph.items[i];
+        uint32_t sample = builder_sample(out, (struct sample){builder_stack(out, &entry->frame, 1)});
+        builder_add(out, sample, cost, cost_of(r, entry->self));
         builder_add(out, sample, calls, entry->calls);
         /* gprof adds before it rounds. For a member of a cycle, it leaves out the other members. */
-        if (entry->children > 0 && !entry->is_in_cycle)
-            builder_total(out, entry->function, time,
-                          (struct total){TOTAL_ESTIMATE, value_real(entry->self + entry->children)});
+        if (has_totals && entry->children > 0 && !entry->is_in_cycle)
+            builder_total(out, entry->frame.function, cost,
+                          (struct total){TOTAL_ESTIMATE, cost_of(r, entry->self + entry->children)});
     }
     for (size_t i = 0; i < r->arcs.count; i++) {
         const struct arc *arc = &r->arcs.items[i];
-        uint32_t call = builder_call(out, r->graph.items[arc->caller].function,
-                                     r->graph.items[arc->callee].function, 0, 0);
+        struct frame site = r->graph.items[arc->caller].frame;
+        uint32_t call =
+            builder_call(out, site.function, r->graph.items[arc->callee].frame.function, site.line, 0);
         builder_call_count(out, call, arc->calls);
-        if (arc->time.type != VALUE_NULL)
-            builder_call_cost(out, call, time, arc->time);
+        if (has_totals && arc->time.type != VALUE_NULL)
+            builder_call_cost(out, call, cost, cost_of(r, arc->time.real));
     }
     return true;
 }
