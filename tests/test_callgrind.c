@@ -125,6 +125,15 @@ static void xdebugs_stacks_are_those_of_its_function_trace(void **state)
     assert_rows(w, NOTES, "");
 }
 
+static void without_any_fl_the_fi_before_a_function_is_its_file(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "events: Ticks\nfi=a.py\nfn=walk\n4 30\ncfn=walk\ncfi=a.py\ncalls=6 4\n4 7\n\n"
+                   "fi=b.py\nfn=main\n1 5\ncfn=walk\ncfi=a.py\ncalls=1 4\n1 30\n");
+    assert_rows(w, "SELECT function, file, self, total FROM flat_profile ORDER BY 1",
+                "main|b.py|5|35\nwalk|a.py|30|30");
+}
+
 #define TWO_CALLS "fl=a.php\nfn=g\n20 1\n\nfn=h\n30 2\n\nfn={main}\n1 4\ncfn=g\ncalls=1 0 0\n7 1\n"
 
 static void xdebugs_frames_have_the_lines_of_their_calls(void **state)
@@ -263,6 +272,7 @@ int main(void)
         TEST(each_writers_events_get_their_units),
         TEST(pprofs_callees_are_found_in_other_objects_and_have_no_counts),
         TEST(xdebugs_stacks_are_those_of_its_function_trace),
+        TEST(without_any_fl_the_fi_before_a_function_is_its_file),
         TEST(xdebugs_frames_have_the_lines_of_their_calls),
         TEST(xdebug_calls_that_do_not_nest_are_read_as_a_graph),
         TEST(a_killed_script_keeps_its_finished_calls),

@@ -139,6 +139,16 @@ static void nesting_past_the_limit_is_refused(void **state)
     buffer_free(&bytes);
 }
 
+static void pyinstruments_unknown_counts_are_no_metric(void **state)
+{
+    struct world *w = *state;
+#define UNKNOWN "i\377\377\377\377i\377\377\377\377"
+    assert_true(try_import(
+        w, BYTES("{" KEY("f") ")\005" UNKNOWN ONE ONE "{" KEY("g") ")\004" UNKNOWN ONE ONE "00"), NULL));
+    assert_rows(w, "SELECT metric, self = 1, calls FROM flat_profile WHERE function = 'f'", "time|1|NULL");
+    assert_rows(w, "SELECT caller, calls, cost = 1 FROM call_edges", "g|NULL|1");
+}
+
 static void json_is_not_claimed(void **state)
 {
     struct world *w = *state;
@@ -174,6 +184,7 @@ int main(void)
         TEST(an_empty_profile_is_a_run_with_no_cost),
         TEST(damage_is_refused_with_its_offset),
         TEST(nesting_past_the_limit_is_refused),
+        TEST(pyinstruments_unknown_counts_are_no_metric),
         TEST(json_is_not_claimed),
         TEST(no_cut_of_a_dump_passes_for_a_run),
         TEST(combined_dumps_add_their_measured_totals_up),

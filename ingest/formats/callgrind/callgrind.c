@@ -5,7 +5,7 @@
 /* Configuration files have an `events:` line too, so a line of the body has to follow it. */
 static int callgrind_bid(struct span head)
 {
-    static const char *const body_keys[] = {"fn=", "fl=", "ob=", "totals: "};
+    static const char *const body_keys[] = {"fn=", "fl=", "fi=", "ob=", "totals: "};
     bool has_events = false;
     if (span_starts(head, "# callgrind format"))
         return BID_CERTAIN;

@@ -16,6 +16,8 @@ static bool read_call(struct parser *p, struct span text)
 static bool read_function(struct parser *p, struct span text)
 {
     parser_end_block(p);
+    if (!p->has_function_files) /* lsprofcalltree writes `fi=` in its place. */
+        p->place.file = p->source;
     p->function_place = p->place;
     p->source = p->place.file;
     return parser_mention(p, text, &p->function);
@@ -41,6 +43,7 @@ static bool read_name(struct parser *p, struct span key, struct span text)
     if (span_is(key, "fl")) {
         bool ok = parser_path(p, &p->file_ids, text, &p->place.file);
         p->source = p->place.file;
+        p->has_function_files = true;
         return ok;
     }
     /* Jumps are left out, but their targets may define ids. */

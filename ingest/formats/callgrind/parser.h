@@ -35,6 +35,7 @@ struct parser {
     struct place place;          /* from `fl=` and `ob=` */
     struct place function_place; /* the same, as they were at the last `fn=` */
     uint32_t source;             /* the file of the cost lines */
+    bool has_function_files;     /* whether there has been an `fl=` */
     struct mention function, target;
     struct place target_place;
     bool has_target_file, has_target_object;

@@ -10,6 +10,8 @@
 /* cProfile loses a few entries, so a total may pass the sum of the self times, but not by this factor. */
 #define IMPOSSIBLE_TOTAL 1.25
 
+enum { UNKNOWN_COUNT = -1 }; /* pyinstrument samples stacks, and has that for every number of calls. */
+
 /* A function as the files have it. Unlike the builder's, these stay apart under --rename. */
 struct routine {
     uint32_t function;
@@ -141,7 +143,7 @@ static bool read_figures(const struct dump *d, const struct marshal_object *tupl
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         const struct marshal_object *item = marshal_item(&d->marshal, tuple, i);
         values[i] = item->value;
-        if (i < 2 && (values[i].type != VALUE_INTEGER || values[i].integer < 0))
+        if (i < 2 && (values[i].type != VALUE_INTEGER || values[i].integer < UNKNOWN_COUNT))
             return refuse(d, item, "a number of calls");
         if (item->kind != MARSHAL_NUMBER || !isfinite(value_as_real(values[i])))
             return refuse(d, item, "a time");
@@ -151,6 +153,16 @@ static bool read_figures(const struct dump *d, const struct marshal_object *tupl
     return true;
 }
 
+static uint32_t count_metric(struct dump *d)
+{
+    if (!d->count_metric)
+        d->count_metric = builder_metric(
+            d->out, d->is_sampled ? (struct metric_spec){span_of("samples"), .kind = METRIC_SAMPLED}
+                                  : (struct metric_spec){span_of("calls"), .kind = METRIC_COUNTED,
+                                                         .lacks_totals = true, .counts_calls = true});
+    return d->count_metric;
+}
+
 /* The sampler's edges are numbers of samples, each worth the same time as one of the callee's own. */
 static bool read_edge(struct dump *d, uint32_t call, const struct marshal_object *edge, struct figures callee)
 {
@@ -158,13 +170,14 @@ static bool read_edge(struct dump *d, uint32_t call, const struct marshal_object
     if (is_tuple(edge, 4)) {
         if (!read_figures(d, edge, &figures))
             return false;
-        builder_call_count(d->out, call, figures.larger_count);
+        if (figures.larger_count != UNKNOWN_COUNT)
+            builder_call_count(d->out, call, figures.larger_count);
         builder_call_cost(d->out, call, d->run->time, value_real(figures.total));
     } else if (edge->value.type != VALUE_INTEGER || edge->value.integer < 0) {
         return refuse(d, edge, "a caller's number of calls, or its counts and times");
     } else if (d->is_sampled) {
         double interval = callee.larger_count ? callee.total / (double)callee.larger_count : 0;
-        builder_call_cost(d->out, call, d->count_metric, edge->value);
+        builder_call_cost(d->out, call, count_metric(d), edge->value);
         builder_call_cost(d->out, call, d->run->time, value_real(interval * value_as_real(edge->value)));
     } else {
         d->run->lacks_edge_times = true;
@@ -203,8 +216,9 @@ static bool read_entry(struct dump *d, const struct marshal_object *key, const s
         return false;
     uint32_t sample = builder_sample(d->out, (struct sample){builder_stack(d->out, &frame, 1)});
     builder_add(d->out, sample, d->run->time, value_real(figures.self));
-    builder_add(d->out, sample, d->count_metric,
-                value_integer(d->is_sampled ? figures.first_count : figures.larger_count));
+    int64_t count = d->is_sampled ? figures.first_count : figures.larger_count;
+    if (count != UNKNOWN_COUNT)
+        builder_add(d->out, sample, count_metric(d), value_integer(count));
     d->self_time += figures.self;
     struct routine *routine = &d->run->routines.items[number];
     routine->largest_entry = fmax(routine->largest_entry, figures.total);
@@ -250,10 +264,8 @@ static bool read_dump(struct dump *d)
     d->run->time =
         builder_metric(d->out, (struct metric_spec){span_of("time"), span_of("seconds"),
                                                     d->is_sampled ? METRIC_SAMPLED : METRIC_TIMED});
-    d->count_metric = builder_metric(
-        d->out, d->is_sampled ? (struct metric_spec){span_of("samples"), .kind = METRIC_SAMPLED}
-                              : (struct metric_spec){span_of("calls"), .kind = METRIC_COUNTED,
-                                                     .lacks_totals = true, .counts_calls = true});
+    if (!entries->count)
+        count_metric(d);
     for (size_t i = 0; i < entries->count && !builder_failed(d->out); i += 2) {
         const struct marshal_object *key = marshal_item(&d->marshal, entries, i);
         if (!is_sampler_mark(d, key) && !read_entry(d, key, marshal_item(&d->marshal, entries, i + 1)))
