@@ -33,6 +33,28 @@ static void a_flat_list_has_only_the_totals_that_it_gives(void **state)
     assert_rows(w, TOTALS, "Ir|count|9|1");
 }
 
+static void totals_find_their_self_costs_by_title_and_unit(void **state)
+{
+    struct world *w = *state;
+    static const char *const headers[] = {
+        "function,calls,self time (ms),total time (ms)\nf,1,10,2500\n",
+        "Function,Calls,Exclusive [ms],Inclusive [s]\nf,1,10,2.5\n",
+        "function,time_ms,total_time_ms,total %\nf,10,2500,99\n",
+        "function,ncalls,tottime,cumtime\nf,1,10,2500\n",
+        "function,flat,flat%,cum,cum%\nf,10,1%,2500,9%\n",
+        "function,total,self time\nf,2500,10\n",
+        "function,self cpu,self alloc,total alloc,total cpu\nf,10,3,4,2500\n",
+    };
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++) {
+        import_text(w, headers[i]);
+        assert_rows(w, "SELECT total = 2500 FROM flat_profile WHERE self = 10 AND " LAST, "1");
+    }
+    assert_rows(w, "SELECT count(*) FROM run_facts WHERE kind <> 'fact'", "0");
+    import_text(w, "function,samples,total bytes read\nf,10,2500\n");
+    assert_rows(w, FLAT, "f|10|NULL");
+    assert_contains(rows_of(w, "SELECT key FROM run_facts WHERE kind = 'warning'"), "columns of totals");
+}
+
 static void the_output_of_top_reads_back(void **state)
 {
     struct world *w = *state;
@@ -200,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_tree_and_its_stacks_give_the_same_paths),
         TEST(a_flat_list_has_only_the_totals_that_it_gives),
+        TEST(totals_find_their_self_costs_by_title_and_unit),
         TEST(the_output_of_top_reads_back),
         TEST(a_data_frame_of_cupybe_is_a_tree),
         TEST(a_data_frame_without_its_index_is_not_taken_for_cube_dump),

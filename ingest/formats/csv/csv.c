@@ -83,8 +83,7 @@ static bool csv_read(struct input *in, struct builder *out, struct error *err)
 {
     struct cost_table t = {out, err};
     bool ok = sheet_read(&t.sheet, in, &profile_sheet, err) && cost_table_start(&t);
-    bool is_tree = t.id != NO_COLUMN && t.parent != NO_COLUMN && t.function != NO_COLUMN;
-    ok = ok && (is_tree ? csv_read_tree(&t) : read_rows(&t));
+    ok = ok && (cost_table_is_tree(&t) ? csv_read_tree(&t) : read_rows(&t));
     cost_table_free(&t);
     return ok;
 }

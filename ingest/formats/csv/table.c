@@ -1,34 +1,10 @@
 #include "ingest/formats/csv/table.h"
 
+#include "ingest/formats/csv/titles.h"
+#include "ingest/input/json.h"
 #include "schema/units.h"
 
 #include <math.h>
-
-/* The parentheses of East Asian keyboards. */
-#define WIDE_OPEN "\xef\xbc\x88"
-#define WIDE_CLOSE "\xef\xbc\x89"
-
-#define is_one_of(word, ...) is_listed(word, (const char *const[]){__VA_ARGS__, NULL})
-
-static bool is_listed(struct span word, const char *const *list)
-{
-    while (*list && !span_is_caseless(word, *list))
-        list++;
-    return *list != NULL;
-}
-
-static bool is_total(struct span key)
-{
-    for (struct span word; span_next(&key, '_', &word);) {
-        span_skip(&word, "(");
-        span_chop(&word, ")");
-        span_chop(&word, "%");
-        span_chop(&word, ".");
-        if (is_one_of(word, "total", "totals", "inclusive", "incl", "cumulative", "cum", "cumtime"))
-            return true;
-    }
-    return false;
-}
 
 static bool may_hold_costs(const struct cost_table *t, size_t column)
 {
@@ -38,19 +14,9 @@ static bool may_hold_costs(const struct cost_table *t, size_t column)
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         if (column == taken[i])
             return false;
-    return !is_total(key) && !span_ends(key, "_id") && !span_starts(key, "unnamed:") &&
+    return !title_is_total(key) && !span_ends(key, "_id") && !span_starts(key, "unnamed:") &&
            !is_one_of(key, "", "#", "index", "id", "pid", "tid", "rank", "level", "depth", "line", "path",
                       "commit");
-}
-
-static bool is_time_unit(struct span unit)
-{
-    return span_ends(unit_spelling(unit), "seconds");
-}
-
-static bool is_known_unit(struct span unit)
-{
-    return is_time_unit(unit) || span_is(unit_spelling(unit), "bytes");
 }
 
 /* "12 ms" */
@@ -84,32 +50,75 @@ static bool find_costs(struct cost_table *t)
             t->err, sheet_header_place(sheet),
             "add a column of self costs, such as 'samples' or 'time (ms)'; ids and totals do not count",
             "no column holds costs");
-    if (!array_extend(&t->metrics, t->costs.count))
-        return fail_memory(t->err);
-    size_t total = sheet_column(sheet, "total");
-    struct number_column totals =
-        total == NO_COLUMN ? (struct number_column){0} : numbers_survey(sheet, total);
-    t->has_totals = totals.numbers && !totals.texts && !totals.is_percent;
-    return !t->has_totals || array_add(&t->costs, totals) || fail_memory(t->err);
+    return (array_extend(&t->metrics, t->costs.count) && array_extend(&t->totals, t->costs.count)) ||
+           fail_memory(t->err);
 }
 
-/* "time (ms)" and "time [ms]" lose their unit; "time_ms" keeps it in its name. */
-static void split_title(struct span title, struct metric_spec *spec)
+static const struct sheet_column *column_of(const struct cost_table *t, const struct number_column *numbers)
 {
-    struct span name, unit, inner = title;
-    spec->name = title;
-    if ((span_chop(&inner, ")") && span_split_last(inner, "(", &name, &unit)) ||
-        (span_chop(&inner, "]") && span_split_last(inner, "[", &name, &unit)) ||
-        (span_chop(&inner, WIDE_CLOSE) && span_split_last(inner, WIDE_OPEN, &name, &unit))) {
-        if (cell_trim(name).size && is_known_unit(cell_trim(unit))) {
-            spec->name = cell_trim(name);
-            spec->unit = cell_trim(unit);
-        }
-    } else if (span_split_last(title, "_", &name, &unit) || span_split_last(title, " ", &name, &unit)) {
-        spec->unit = is_known_unit(unit) ? unit : spec->unit;
-    } else if (title.size > 2 && is_known_unit(title)) {
-        spec->unit = title;
+    return &t->sheet.columns.items[numbers->column];
+}
+
+/* NULL if the units do not convert. A unit that only one title names holds for both. */
+static struct value factor_between(const struct sheet_column *from, const struct sheet_column *to)
+{
+    struct metric_spec a = {0}, b = {0};
+    title_split(from->title, &a);
+    title_split(to->title, &b);
+    /* The spelling of a known unit has a final NUL. */
+    return a.unit.size && b.unit.size ? unit_factor(unit_spelling(a.unit).data, unit_spelling(b.unit).data, 0)
+                                      : value_integer(1);
+}
+
+/* The self column whose title is like that of the totals, or else the only one that says "self". */
+static size_t find_partner(const struct cost_table *t, const struct number_column *totals)
+{
+    size_t marked = NO_COLUMN, marked_count = 0;
+    for (size_t i = 0; i < t->metrics.count; i++) {
+        const struct sheet_column *own = column_of(t, &t->costs.items[i]);
+        if (t->costs.items[i].is_percent || span_contains(own->key, "%") || t->totals.items[i].place ||
+            !factor_between(column_of(t, totals), own).type)
+            continue;
+        if (titles_match(own->key, column_of(t, totals)->key))
+            return i;
+        marked = title_is_self(own->key) ? i : marked;
+        marked_count += title_is_self(own->key);
     }
+    return marked_count == 1 && (titles_match(column_of(t, totals)->key, span_of("")) ||
+                                 titles_match(column_of(t, &t->costs.items[marked])->key, span_of("")))
+               ? marked
+               : NO_COLUMN;
+}
+
+/* Only a flat list needs its totals. gprof's "cumulative seconds" is a running sum, and profdb's own
+ * total_min a lower bound. */
+static bool find_totals(struct cost_table *t)
+{
+    const struct sheet *sheet = &t->sheet;
+    for (size_t column = 0; t->stack == NO_COLUMN && !cost_table_is_tree(t) && column < sheet->columns.count;
+         column++) {
+        const struct sheet_column *own = &sheet->columns.items[column];
+        if (!title_is_total(own->key) || span_contains(own->key, "%") ||
+            is_one_of(own->key, "total_min", "cumulative_seconds"))
+            continue;
+        struct number_column totals = numbers_survey(sheet, column);
+        if (!totals.numbers || totals.is_percent)
+            continue;
+        size_t partner = totals.texts ? NO_COLUMN : find_partner(t, &totals);
+        if (partner == NO_COLUMN) {
+            builder_warn(
+                t->out,
+                totals.texts
+                    ? "columns of totals that are left out for having texts in them"
+                    : "columns of totals that are left out, as no title of self costs is like theirs");
+            continue;
+        }
+        t->totals.items[partner] = (struct total_column){
+            t->costs.count, factor_between(own, column_of(t, &t->costs.items[partner]))};
+        if (!array_add(&t->costs, totals))
+            return fail_memory(t->err);
+    }
+    return true;
 }
 
 static void choose_kind(const struct cost_table *t, struct metric_spec *spec)
@@ -165,7 +174,7 @@ static bool declare_metrics(struct cost_table *t, bool are_side_figures, struct 
         if (is_side_figure(t, i) != are_side_figures || (t->metric != NO_COLUMN && is_self(t, i)))
             continue;
         struct metric_spec spec = {.unit = span_of(t->costs.items[i].is_percent ? "percent" : "")};
-        split_title(t->sheet.columns.items[t->costs.items[i].column].title, &spec);
+        title_split(t->sheet.columns.items[t->costs.items[i].column].title, &spec);
         if (!fold_case(t, &spec.name))
             return false;
         if (own_name->size && !span_split(*own_name, ":", &spec.name, &spec.unit))
@@ -227,7 +236,7 @@ bool cost_table_start(struct cost_table *t)
     t->metric = sheet_column(sheet, "self") == NO_COLUMN ? NO_COLUMN : sheet_column(sheet, "metric");
     t->unit = sheet_column(sheet, "unit");
     t->total_kind = sheet_column(sheet, "total_kind");
-    if (!find_costs(t) ||
+    if (!find_costs(t) || !find_totals(t) ||
         !numbers_settle(t->costs.items, t->costs.count, builder_options(t->out)->decimal, t->err))
         return false;
     if (t->metric != NO_COLUMN && sheet->rows.count)
@@ -268,12 +277,15 @@ static bool find_thread(struct cost_table *t, size_t row, uint32_t *out)
     return true;
 }
 
-static bool add_total(struct cost_table *t, size_t row, uint32_t function, uint32_t metric)
+static bool add_total(struct cost_table *t, size_t row, struct total_column column, uint32_t function,
+                      uint32_t metric)
 {
     struct span kind = cell_trim(sheet_cell(&t->sheet, row, t->total_kind));
     struct total total = {is_one_of(kind, "", "exact") ? TOTAL_EXACT : TOTAL_ESTIMATE};
-    if (!numbers_read(&t->sheet, &t->costs.items[t->metrics.count], row, &total.most, t->err))
+    if (!numbers_read(&t->sheet, &t->costs.items[column.place], row, &total.most, t->err))
         return false;
+    if (value_is_number(total.most) && value_as_real(column.factor) != 1)
+        total.most = json_number(value_as_real(total.most) * value_as_real(column.factor));
     if (value_is_number(total.most))
         builder_total(t->out, function, metric, total);
     return true;
@@ -296,9 +308,10 @@ bool cost_table_add(struct cost_table *t, size_t row, uint32_t stack, uint32_t f
         if (!value_is_number(cost) && !is_side_figure(t, i))
             builder_warn(t->out, "missing numbers, taken as 0");
         uint32_t metric = t->metrics.items[i] ? t->metrics.items[i] : row_metric(t, row);
-        if (!is_repeat || !t->metrics.items[i])
-            builder_add(t->out, sample, metric, cost);
-        if (function && t->has_totals && is_self(t, i) && !add_total(t, row, function, metric))
+        if (is_repeat && t->metrics.items[i])
+            continue;
+        builder_add(t->out, sample, metric, cost);
+        if (function && t->totals.items[i].place && !add_total(t, row, t->totals.items[i], function, metric))
             return false;
     }
     return true;
@@ -310,5 +323,6 @@ void cost_table_free(struct cost_table *t)
     interner_free(&t->thread_names);
     free(t->costs.items);
     free(t->metrics.items);
+    free(t->totals.items);
     free(t->threads.items);
 }

@@ -12,6 +12,11 @@
 #define FUNCTION_KEYS "function", "function_name"
 #define STACK_KEYS "stack", "path", "call_stack", "callstack", "call_path"
 
+struct total_column {
+    size_t place;        /* in `costs`; 0 if there is none */
+    struct value factor; /* to the unit of the self values */
+};
+
 /* Set `out` and `err`, and leave the rest zero. */
 struct cost_table {
     struct builder *out;
@@ -21,12 +26,17 @@ struct cost_table {
     size_t metric, unit; /* With these, `self` holds a different metric in each row. */
     size_t total_kind;
 
-    ARRAY(struct number_column) costs; /* the self values, and last the totals if `has_totals` */
+    ARRAY(struct number_column) costs; /* the self values, and then the totals that belong to one */
     ARRAY(uint32_t) metrics;           /* for each of the self values; 0 for that which the rows name */
-    bool has_totals;
+    ARRAY(struct total_column) totals; /* likewise */
     struct interner thread_names;
     ARRAY(uint32_t) threads;
 };
+
+static inline bool cost_table_is_tree(const struct cost_table *t)
+{
+    return t->id != NO_COLUMN && t->parent != NO_COLUMN && t->function != NO_COLUMN;
+}
 
 /* Finds the columns of `sheet` and declares the metrics. */
 bool cost_table_start(struct cost_table *t);
