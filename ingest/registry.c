@@ -5,17 +5,15 @@
 
 extern const struct reader pprof_reader, otlp_reader, cube_reader, cube_dump_reader, mercury_reader,
     pstats_reader, perf_data_reader, jfr_data_reader, trace_events_reader, firefox_reader, speedscope_reader,
-    cpuprofile_reader, heapprofile_reader, jfr_reader, callgrind_reader, gprof_reader, rprof_reader,
-    perf_reader, folded_reader, csv_reader;
+    cpuprofile_reader, heapprofile_reader, jfr_reader, dhat_reader, stackprof_reader, heaptrack_reader,
+    massif_reader, callgrind_reader, gprof_reader, rprof_reader, perf_reader, folded_reader, csv_reader;
 
 const struct reader *const readers[] = {
-    &pprof_reader,       &cube_reader,         &cube_dump_reader,
-    &mercury_reader,     &pstats_reader,       &perf_data_reader,
-    &jfr_data_reader,    &trace_events_reader, &otlp_reader,
-    &firefox_reader,     &speedscope_reader,   &cpuprofile_reader,
-    &heapprofile_reader, &jfr_reader,          &callgrind_reader,
-    &gprof_reader,       &rprof_reader,        &perf_reader,
-    &folded_reader,      &csv_reader,          NULL,
+    &pprof_reader,      &cube_reader,       &cube_dump_reader,    &mercury_reader,   &pstats_reader,
+    &perf_data_reader,  &jfr_data_reader,   &trace_events_reader, &otlp_reader,      &firefox_reader,
+    &speedscope_reader, &cpuprofile_reader, &heapprofile_reader,  &jfr_reader,       &dhat_reader,
+    &stackprof_reader,  &heaptrack_reader,  &massif_reader,       &callgrind_reader, &gprof_reader,
+    &rprof_reader,      &perf_reader,       &folded_reader,       &csv_reader,       NULL,
 };
 
 const struct reader *reader_highest(struct span head, int *bid)

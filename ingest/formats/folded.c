@@ -2,6 +2,7 @@
 #include "ingest/reader.h"
 
 #include "ingest/formats/csv/csv.h"
+#include "ingest/formats/place.h"
 #include "ingest/input/json.h"
 #include "schema/support/array.h"
 #include "schema/support/interner.h"
@@ -121,25 +122,6 @@ static int folded_bid(struct span head)
     return usable * 2 < lines || !usable       ? BID_NONE
            : with_frames && usable * 2 > lines ? BID_LIKELY
                                                : BID_POSSIBLE;
-}
-
-/* Splits NAME (PLACE). The place may hold parentheses, and if they do not balance it starts at the first. */
-static bool split_place(struct span text, struct span *name, struct span *place)
-{
-    size_t start = 0;
-    int64_t depth = 0;
-    if (!span_ends(text, ")"))
-        return false;
-    for (size_t i = text.size; i-- > 0;) {
-        depth += (text.data[i] == ')') - (text.data[i] == '(');
-        start = depth || start ? start : i;
-    }
-    text.size--;
-    if (depth)
-        return span_split(text, " (", name, place);
-    *name = span_head(text, start);
-    *place = span_tail(text, start + 1);
-    return span_chop(name, " ");
 }
 
 static struct frame parse_frame(struct builder *out, struct span text)

@@ -15,6 +15,7 @@ struct step {
     size_t key_size;
     uint32_t bit;
     const struct step *next;
+    bool takes_every_key;
 };
 
 /* An object or array that is open. */
@@ -184,6 +185,11 @@ static int on_key(void *context, const unsigned char *key, size_t size)
         return true;
     struct level *level = &j->levels.items[j->levels.count - 1];
     const struct step *step = j->first[level->step->rule.place];
+    if (step && step->takes_every_key) {
+        j->coming = step;
+        return j->grammar->take_key(j->context, step->rule.place, (struct span){(const char *)key, size},
+                                    j->err);
+    }
     while (step && !has_key(step, key, size))
         step = step->next;
     if (!(j->coming = step))
@@ -251,7 +257,8 @@ static void link_rules(struct json *j)
     for (size_t i = j->grammar->rule_count; i-- > 0;) {
         struct json_rule rule = j->grammar->rules[i];
         const struct step *next = j->first[rule.within];
-        j->steps[i] = (struct step){rule, span_of(rule.key).size, next ? next->bit << 1 : 1, next};
+        j->steps[i] = (struct step){rule, span_of(rule.key).size, next ? next->bit << 1 : 1, next,
+                                    span_is(span_of(rule.key), JSON_EVERY_KEY)};
         (rule.key ? j->first : j->item)[rule.within] = &j->steps[i];
         if (rule.within == JSON_TOP)
             j->top.rule.types |= rule.key ? JSON_OBJECT : JSON_ARRAY;
@@ -364,6 +371,48 @@ bool json_read(struct input *in, const struct json_grammar *grammar, void *conte
         error_locate(err, where_offset(input_where(in).file, j.block_offset < 0 ? 0 : j.block_offset));
     json_free(&j);
     return ok && !input_failed(in, err);
+}
+
+/* ---- Other encodings ---- */
+
+struct json *json_open(const struct json_grammar *grammar, void *context, struct error *err)
+{
+    struct json *j = malloc(sizeof *j);
+    if (j) {
+        *j = (struct json){grammar, context, err};
+        link_rules(j);
+    }
+    return j;
+}
+
+bool json_tell_begin(struct json *j, enum json_type type)
+{
+    return begin(j, type);
+}
+
+bool json_tell_key(struct json *j, struct span key)
+{
+    return on_key(j, (const unsigned char *)key.data, key.size);
+}
+
+bool json_tell_value(struct json *j, struct value value)
+{
+    if (value.type == VALUE_NULL || !j->coming)
+        return on_null(j);
+    return value.type == VALUE_REAL ? take_real(j, value.real)
+                                    : take(j, value.type == VALUE_INTEGER ? JSON_INTEGER : JSON_TEXT, value);
+}
+
+bool json_tell_end(struct json *j)
+{
+    return on_end(j);
+}
+
+void json_close(struct json *j)
+{
+    if (j)
+        json_free(j);
+    free(j);
 }
 
 /* ---- Bids ---- */

@@ -33,6 +33,9 @@ struct json_rule {
     int place;
 };
 
+/* The `key` of a rule for an object whose keys are data. It must be the only rule with a key in its place. */
+#define JSON_EVERY_KEY "*"
+
 /* A function that fails leaves it to json_read to put the file and the offset in the error. */
 struct json_grammar {
     const struct json_rule *rules;
@@ -48,11 +51,23 @@ struct json_grammar {
     /* May be NULL. Whether a document may stop early, with `depth` objects and arrays open. Their ends are
      * not told. */
     bool (*may_stop)(void *context, size_t depth);
+    /* Needed with JSON_EVERY_KEY. Told each such key, with the place of the value that follows. */
+    bool (*take_key)(void *context, int place, struct span key, struct error *err);
     bool is_sequence;     /* More outermost values may follow the first, as in JSON lines. */
     bool keys_may_repeat; /* for a format that carries its users' own data */
 };
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);
+
+/* For a reader of another encoding of objects and arrays, which tells their parts in order, and puts the
+ * place in any error. json_open gives NULL when memory runs out. */
+struct json;
+struct json *json_open(const struct json_grammar *grammar, void *context, struct error *err);
+bool json_tell_begin(struct json *j, enum json_type type);
+bool json_tell_key(struct json *j, struct span key);
+bool json_tell_value(struct json *j, struct value value);
+bool json_tell_end(struct json *j);
+void json_close(struct json *j);
 
 /* Reads the input, to see whether it is JSON: objects or arrays, one or more. */
 bool json_check(struct input *in, struct error *err);

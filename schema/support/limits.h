@@ -9,6 +9,7 @@
 #define LIMIT_LINE_BYTES (INT64_C(64) << 20)
 #define LIMIT_NESTING 200000    /* JSON and XML; old V8 profiles and CUBE nest once or twice for each frame */
 #define LIMIT_OVERLAPS 10000000 /* times that a slice of a trace outlasts one that began before it */
+#define LIMIT_SUPPRESSIONS 1000 /* of leaks, in a file of heaptrack */
 #define LIMIT_METRICS 1000
 #define LIMIT_CSV_COLUMNS 2000
 #define LIMIT_ROWS 500000000                   /* of each kind in one run: nodes, stacks, samples, calls */

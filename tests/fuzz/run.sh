@@ -31,7 +31,7 @@ for target; do
     seed "$target" "$corpus"
     case $target in
     timestamp | selector | filters) longest=200 ;;
-    callgrind | csv | folded | manifest | perf | rprof) longest=4096 ;; # Any first lines will do, and are far quicker.
+    callgrind | csv | folded | heaptrack | manifest | perf | rprof) longest=4096 ;; # Any first lines will do, and are far quicker.
     jfr) longest=131072 ;;
     *) longest=65536 ;;
     esac
