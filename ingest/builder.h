@@ -51,14 +51,10 @@ struct metric_spec {
     bool lacks_totals;   /* It has no inclusive form, like a minimum. */
     bool counts_calls;   /* Its self value is how often the function was called there. */
     struct value period; /* What one hit of a sampled metric is worth. If NULL, it is worked out. */
-    int precedence;      /* Of several defaults the highest wins, and then the first. */
 };
 
 /* A name that was given before gives the same metric. */
 uint32_t builder_metric(struct builder *b, struct metric_spec spec);
-
-/* Takes back what the samples of the file being read have added to the metric. The order must be kept. */
-void builder_forget_costs(struct builder *b, uint32_t metric);
 
 /* ---- Functions, nodes and stacks ---- */
 

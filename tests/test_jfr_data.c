@@ -237,6 +237,28 @@ static void samples_of_allocation_anywhere_in_the_file_replace_tlabs(void **stat
     assert_rows(w, NOTES, "fact|other_events|2");
 }
 
+static void very_many_events_keep_their_sum_and_get_coarser_times(void **state)
+{
+    enum { EVENTS = 1200000, TICKS_APART = TICKS_PER_SECOND / 10000 }; /* over 120 s */
+    struct world *w = *state;
+    struct buffer records = {0}, body = {0};
+    for (uint64_t i = 0; i < EVENTS; i++, body.size = 0) {
+        put(&body, WALL);
+        put(&body, START_TICKS + i * TICKS_APART);
+        put(&body, 1 + i % 2);
+        put(&records, 1 + body.size);
+        buffer_add(&records, buffer_span(&body));
+    }
+    buffer_free(&body);
+    assert_true(try_import(w, chunk_of(w, kept(w, &records)), NULL));
+    /* Each 2^20 ns have a sample, which holds up to 11 events worth 17. */
+    assert_rows(w,
+                "SELECT sum(value), count(*) / 10, max(value), round(max(time), 2) = 120 FROM sample_values",
+                "1800000|11444|17|1");
+    assert_rows(w, "SELECT round(value * 1e9) = 1048576 FROM run_facts WHERE key = 'time_resolution_seconds'",
+                "1");
+}
+
 static void a_recording_without_events_is_an_empty_run_with_a_warning(void **state)
 {
     struct world *w = *state;
@@ -300,6 +322,7 @@ int main(void)
         TEST(events_have_their_thread_state_and_time_from_the_earliest),
         TEST(the_default_metric_does_not_depend_on_the_order_of_events),
         TEST(samples_of_allocation_anywhere_in_the_file_replace_tlabs),
+        TEST(very_many_events_keep_their_sum_and_get_coarser_times),
         TEST(a_recording_without_events_is_an_empty_run_with_a_warning),
         TEST(an_unfinished_chunk_is_read_and_the_bytes_after_it_are_skipped),
         TEST(a_cut_chunk_is_skipped_unless_it_is_the_first),

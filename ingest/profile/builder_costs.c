@@ -16,9 +16,6 @@ uint32_t builder_metric(struct builder *b, struct metric_spec spec)
     uint32_t metric = b->failed ? 0 : interner_add(&b->metric_names, spec.name);
     if (!metric || (metric == p->metrics.count && !array_add(&p->metrics, (struct metric){spec})))
         return builder_out_of_memory(b);
-    for (uint32_t earlier = 1; spec.is_default && earlier < metric; earlier++)
-        p->metrics.items[earlier].spec.is_default &=
-            p->metrics.items[earlier].spec.precedence >= spec.precedence;
     struct span unit = p->metrics.items[metric].spec.unit;
     if (metric > LIMIT_METRICS)
         (void)fail(&b->error, "record fewer at a time", "the number of metrics is above the limit of %d",
@@ -29,13 +26,6 @@ uint32_t builder_metric(struct builder *b, struct metric_spec spec)
     else
         return metric;
     return builder_stop(b);
-}
-
-void builder_forget_costs(struct builder *b, uint32_t metric)
-{
-    struct metric *m = &b->profile->metrics.items[metric];
-    if (m->costs.count > b->first_sample)
-        m->costs.count = b->first_sample;
 }
 
 uint32_t builder_thread(struct builder *b, struct span name, struct span number)

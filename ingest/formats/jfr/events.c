@@ -3,6 +3,8 @@
 #include "ingest/formats/jfr/java.h"
 #include "schema/support/limits.h"
 
+#include <math.h>
+
 enum { ALLOCATION_SAMPLE = 4, NEW_TLAB, OUTSIDE_TLAB };
 
 /* The first that a recording has gives its default metric. */
@@ -111,10 +113,15 @@ static bool to_nanoseconds(const struct jfr_clock *clock, int64_t ticks, int64_t
     return fits;
 }
 
-static bool find_time(const struct jfr_clock *clock, int64_t ticks, int64_t *out)
+/* 0 if it is out of range. */
+static int64_t time_of(const struct jfr_clock *clock, int64_t ticks)
 {
-    return !__builtin_sub_overflow(ticks, clock->start_ticks, &ticks) && to_nanoseconds(clock, ticks, out) &&
-           !__builtin_add_overflow(*out, clock->start, out) && *out > 0;
+    int64_t time;
+    return !__builtin_sub_overflow(ticks, clock->start_ticks, &ticks) &&
+                   to_nanoseconds(clock, ticks, &time) &&
+                   !__builtin_add_overflow(time, clock->start, &time) && time > 0
+               ? time
+               : 0;
 }
 
 /* JFR_EVENT_KINDS for an event that is in no figure. */
@@ -124,25 +131,6 @@ static int kind_of(struct jfr_type *type)
         for (type->use = 1; type->use <= JFR_EVENT_KINDS && !span_is(type->name, kinds[type->use - 1].event);)
             type->use++;
     return type ? type->use - 1 : JFR_EVENT_KINDS;
-}
-
-static uint32_t add_metric(struct builder *out, int kind)
-{
-    const struct event_kind *k = &kinds[kind];
-    return builder_metric(out, (struct metric_spec){span_of(k->metric), span_of(k->unit), k->measured, true,
-                                                    .period = value_nonzero(k->value == JFR_SAMPLES),
-                                                    .precedence = JFR_EVENT_KINDS - kind});
-}
-
-/* The JDK's samples of allocation estimate the same bytes as its events of TLABs, and are the better. */
-static void give_up_tlabs(struct jfr_events *e)
-{
-    for (int kind = NEW_TLAB; kind <= OUTSIDE_TLAB; kind++) {
-        if (e->tallies[kind].metric)
-            builder_forget_costs(e->out, e->tallies[kind].metric);
-        e->others += e->tallies[kind].count;
-        e->tallies[kind] = (struct jfr_tally){0};
-    }
 }
 
 static int64_t value_of(struct jfr_chunk *c, const struct jfr_clock *clock, const struct event_kind *kind,
@@ -161,52 +149,101 @@ void jfr_add_event(struct jfr_events *e, struct jfr_chunk *c, const struct jfr_c
 {
     struct jfr_type *type = jfr_type_of(c, type_id);
     int kind = kind_of(type);
-    if (kind == JFR_EVENT_KINDS ||
-        ((kind == NEW_TLAB || kind == OUTSIDE_TLAB) && e->tallies[ALLOCATION_SAMPLE].count)) {
+    if (kind == JFR_EVENT_KINDS) {
         e->others++;
         return;
-    }
-    struct jfr_tally *tally = &e->tallies[kind];
-    if (!tally->count++) {
-        if (kind == ALLOCATION_SAMPLE)
-            give_up_tlabs(e);
-        tally->metric = add_metric(e->out, kind);
     }
     struct jfr_object event;
     jfr_object(c, type, &record, &event);
     const struct jfr_member *members = event.members;
     struct jfr_constant stack = interpret(e, c, members[JFR_STACK_TRACE], AS_STACK, as_stack);
-    bool has_sampled_thread = jfr_follow(c, members[JFR_SAMPLED_THREAD]).type;
-    struct sample sample = {
-        stack.handle,
-        interpret(e, c, members[has_sampled_thread ? JFR_SAMPLED_THREAD : JFR_EVENT_THREAD], AS_THREAD,
-                  as_thread)
-            .handle,
-        members[JFR_STATE].field ? interpret(e, c, members[JFR_STATE], AS_STATE, as_labels).handle : 0};
-    sample.has_time = members[JFR_START_TIME].field &&
-                      find_time(clock, jfr_integer(c, members[JFR_START_TIME]), &sample.time);
-    if (sample.has_time && (!tally->earliest || sample.time < tally->earliest))
-        tally->earliest = sample.time;
-    tally->truncated += stack.is_truncated;
-    builder_add(e->out, builder_sample(e->out, sample), tally->metric,
-                value_integer(value_of(c, clock, &kinds[kind], &event)));
+    enum jfr_name thread =
+        jfr_follow(c, members[JFR_SAMPLED_THREAD]).type ? JFR_SAMPLED_THREAD : JFR_EVENT_THREAD;
+    struct timed_event made = {(uint32_t)kind, stack.handle,
+                               interpret(e, c, members[thread], AS_THREAD, as_thread).handle};
+    if (members[JFR_STATE].field)
+        made.labels = interpret(e, c, members[JFR_STATE], AS_STATE, as_labels).handle;
+    if (members[JFR_START_TIME].field)
+        made.time = time_of(clock, jfr_integer(c, members[JFR_START_TIME]));
+    made.value = value_of(c, clock, &kinds[kind], &event);
+    e->tallies[kind].count++;
+    e->tallies[kind].truncated += stack.is_truncated;
+    e->tallies[kind].sum += (double)made.value;
+    if (!timeline_add(&e->timeline, made))
+        jfr_out_of_memory(c);
+}
+
+/* ---- Adding up ---- */
+
+/* The JDK's samples of allocation estimate the same bytes as its events of TLABs, and are the better. */
+static void choose_allocations(struct jfr_events *e)
+{
+    for (int kind = NEW_TLAB; kind <= OUTSIDE_TLAB && e->tallies[ALLOCATION_SAMPLE].count; kind++) {
+        e->others += e->tallies[kind].count;
+        e->tallies[kind] = (struct jfr_tally){0};
+    }
+}
+
+/* Where a sample may be several events, the builder cannot work out what one of them is worth. */
+static uint32_t add_metric(const struct jfr_events *e, int kind)
+{
+    const struct event_kind *k = &kinds[kind];
+    struct metric_spec spec = {span_of(k->metric), span_of(k->unit), k->measured};
+    if (span_is(spec.unit, "count"))
+        spec.period = value_integer(1);
+    else if (e->timeline.shift && spec.kind == METRIC_SAMPLED && e->tallies[kind].sum > 0)
+        spec.period = value_real(e->tallies[kind].sum / (double)e->tallies[kind].count);
+    return builder_metric(e->out, spec);
+}
+
+/* The kind with the fewest events among those that have a metric, or -1. */
+static int rarest_kind(const struct jfr_events *e, const uint32_t *metrics)
+{
+    int rarest = -1;
+    for (int kind = 0; kind < JFR_EVENT_KINDS; kind++)
+        if (metrics[kind] && (rarest < 0 || e->tallies[kind].count < e->tallies[rarest].count))
+            rarest = kind;
+    return rarest;
+}
+
+/* A metric takes memory for every sample up to its last, so the rare ones go first. */
+static void add_samples(struct jfr_events *e, uint32_t *metrics)
+{
+    const struct timed_event *events = e->timeline.events.items;
+    int64_t start = INT64_MAX;
+    builder_keep_order(e->out);
+    for (int kind; (kind = rarest_kind(e, metrics)) >= 0; metrics[kind] = 0) {
+        for (const struct timed_event *event = events; event < events + e->timeline.events.count; event++) {
+            if (event->kind != (uint32_t)kind)
+                continue;
+            struct sample sample = {event->stack, event->thread, event->labels, .has_time = event->time != 0,
+                                    .time = event->time};
+            builder_add(e->out, builder_sample(e->out, sample), metrics[kind], value_integer(event->value));
+            start = event->time && event->time < start ? event->time : start;
+        }
+    }
+    if (start < INT64_MAX)
+        builder_times_count_from(e->out, start);
 }
 
 void jfr_events_finish(struct jfr_events *e)
 {
-    int64_t start = 0, count = 0;
-    for (const struct jfr_tally *tally = e->tallies; tally < e->tallies + JFR_EVENT_KINDS; tally++) {
-        count += tally->count;
-        if (tally->earliest && (!start || tally->earliest < start))
-            start = tally->earliest;
-        for (int64_t i = 0; i < tally->truncated; i++)
+    uint32_t metrics[JFR_EVENT_KINDS] = {0};
+    choose_allocations(e);
+    timeline_finish(&e->timeline);
+    for (int kind = 0; kind < JFR_EVENT_KINDS; kind++) {
+        metrics[kind] = e->tallies[kind].count ? add_metric(e, kind) : 0;
+        for (int64_t i = 0; i < e->tallies[kind].truncated; i++)
             builder_warn(e->out, JAVA_TRUNCATED);
     }
-    if (start)
-        builder_times_count_from(e->out, start);
-    if (!count) {
-        add_metric(e->out, 0);
+    add_samples(e, metrics);
+    if (!e->timeline.events.count) {
+        add_metric(e, 0);
         builder_warn(e->out, JAVA_NO_EVENTS);
+    }
+    if (e->timeline.shift) {
+        builder_warn(e->out, "recordings with so many events that equal ones close in time are one sample");
+        builder_fact(e->out, "time_resolution_seconds", value_real(ldexp(1e-9, e->timeline.shift)));
     }
     if (e->others)
         builder_fact(e->out, "other_events", value_integer(e->others));
@@ -215,6 +252,7 @@ void jfr_events_finish(struct jfr_events *e)
 void jfr_events_free(struct jfr_events *e)
 {
     free(e->frames.items);
+    free(e->timeline.events.items);
     for (size_t i = 0; i < COUNT_OF(e->texts); i++)
         buffer_free(&e->texts[i]);
 }

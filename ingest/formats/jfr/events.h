@@ -4,6 +4,7 @@
 
 #include "ingest/builder.h"
 #include "ingest/formats/jfr/chunk.h"
+#include "ingest/formats/jfr/timeline.h"
 
 enum { JFR_EVENT_KINDS = 9 };
 
@@ -14,15 +15,15 @@ struct jfr_clock {
 
 /* What has been counted of one kind of event. */
 struct jfr_tally {
-    uint32_t metric;
     int64_t count, truncated;
-    int64_t earliest; /* 0 while none has a time */
+    double sum;
 };
 
 /* Set `out`, and leave the rest zero. */
 struct jfr_events {
     struct builder *out;
     struct jfr_tally tallies[JFR_EVENT_KINDS];
+    struct timeline timeline;
     int64_t others;
     ARRAY(struct frame) frames;
     struct buffer texts[3];

@@ -172,7 +172,6 @@ static bool jfr_data_read(struct input *in, struct builder *out, struct error *e
     bool ok = jfr_data_bid(input_head(in)) ||
               fail_at(err, input_where(in), "leave out --from, or name the format that it has",
                       "this does not start as a flight recording does");
-    builder_keep_order(out);
     while (ok && (ok = find_header(&r)) && r.header_size)
         ok = read_chunk(&r);
     if (ok)
