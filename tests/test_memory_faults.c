@@ -137,6 +137,7 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
         {"flame", "1"},
         {"graph", "1", "--format", "dot"},
         {"export", "1", "--to", "pprof"},
+        {"export", "1", "--to", "otlp"},
         {"sql", "SELECT function, self FROM flat_profile"},
     };
     struct world *w = *state;

@@ -3,7 +3,13 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { MOST_WAITING = 128, OUTPUT_BYTES = 256 << 10, SMALL_FILE_LEVEL = 6, LARGE_FILE_LEVEL = 1 };
+enum {
+    MOST_WAITING = 128,
+    USUAL_WAITING = 16,
+    OUTPUT_BYTES = 256 << 10,
+    SMALL_FILE_LEVEL = 6,
+    LARGE_FILE_LEVEL = 1
+};
 
 struct packer {
     ZSTD_CCtx *context;
@@ -56,10 +62,14 @@ bool packer_add(struct packer *p, struct span bytes)
 
 bool packer_catch_up(struct packer *p)
 {
-    if (!p->waiting)
-        return false;
-    pack(p, ZSTD_e_continue);
-    return true;
+    if (p->waiting) {
+        pack(p, ZSTD_e_continue);
+        return true;
+    }
+    /* A reader that takes much at once has a use for the memory while it works on that. */
+    for (size_t i = USUAL_WAITING; i < MOST_WAITING; i++)
+        buffer_free(&p->backlog[i]);
+    return false;
 }
 
 /* A small file reaches zstd in one call, which then knows its size and needs less memory. */

@@ -1,16 +1,38 @@
 #!/bin/sh
 # large.sh BUILD SCALE...: times the import of large profiles, and queries of the stored runs, against md5sum of
-# the profile.
+# the profile. A trace and a flight recording are timed against Node and the JDK, where those are installed.
 set -eu
 # shellcheck source=tests/bench/timing.sh
 . "$(dirname "$0")/timing.sh"
 shift
+source=$(cd "$(dirname "$0")" && pwd)
 cd "$build/bench"
 export PROFDB=large.db
 
 import_afresh() {
     rm -f "$PROFDB"
-    once profdb import profile.txt
+    once profdb import "${1:-profile.txt}"
+}
+
+# time_import_against LABEL FILE PEER...
+time_import_against() {
+    label=$1 file=$2
+    shift 2
+    sync "$file"
+    heading "$label, $(megabytes "$file")" "$1" profdb
+    row "  import" "$(best once "$@" "$file")" "$(best import_afresh "$file")"
+    rm -f "$file"
+}
+
+time_peers() {
+    if command -v node >/dev/null; then
+        generate trace "$scale" >trace.json
+        time_import_against "trace, scale $scale" trace.json node -e 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))'
+    fi
+    if command -v jfr >/dev/null; then
+        java -XX:TLABSize=32k -XX:-ResizeTLAB -XX:FlightRecorderOptions:stackdepth=256 "$source/Recorder.java" $((scale * 9)) flight.jfr
+        time_import_against "JFR, scale $scale" flight.jfr jfr print --events jdk.ExecutionSample
+    fi
 }
 
 time_command() {
@@ -46,6 +68,7 @@ for scale in "$@"; do
         esac
         echo "  warehouse: $(megabytes "$PROFDB")"
     done
+    time_peers
 done
 rm -f profile.txt "$PROFDB"
 finish
