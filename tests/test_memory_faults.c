@@ -111,6 +111,16 @@ static void an_import_of_any_format_survives_a_failed_allocation(void **state)
     import_as(w, "first.folded", "main;work 7\n", NULL);
     for (const char *const *path = sample_profiles; *path; path++)
         sweep_faults(w, FAULT_MEMORY, "import", *path);
+    /* These store nothing that the others do not, so only their readers are swept. */
+    static const char *const others[] = {"fixtures/dhat/pool.dhat.json",
+                                         "fixtures/heaptrack/pool.gz",
+                                         "fixtures/jfr/shop.jfr.gz",
+                                         "fixtures/massif/pool.massif.gz",
+                                         "fixtures/otlp/asprof-v19-locks.otlp",
+                                         "fixtures/stackprof/graph.dump",
+                                         "fixtures/trace-events/tsc-killed.json.gz"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        sweep_faults(w, FAULT_MEMORY, "top", others[i]);
 }
 
 static void every_change_survives_a_failed_allocation(void **state)

@@ -169,7 +169,8 @@ static void fields_around_the_thread_are_no_part_of_its_name(void **state)
 static void a_tracepoints_text_is_no_frame(void **state)
 {
     struct world *w = *state;
-    import_text(w, "  app  7 1.5: probe:f: add 12 more\n  app  7 1.6: probe:f: x=1     7f4a32ffb45d prctl "
+    import_text(w, "  app  7 1.5: probe:f: add 12 more\n  app  7 1.5: probe:f: skb ffff888104a3e000 len=5\n  "
+                   "app  7 1.6: probe:f: x=1     7f4a32ffb45d prctl "
                    "(/lib/c.so)\n");
     assert_rows(w, COSTS, "prctl|/lib/c.so|1");
 }

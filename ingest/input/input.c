@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BLOCK_BYTES = INPUT_BLOCK_BYTES, BLOCKS = 8 };
+enum { BLOCK_BYTES = INPUT_BLOCK_BYTES, BLOCKS = 8, TRUSTED_GROWTH = 32 };
 
 struct block {
     char *bytes;
@@ -230,6 +230,9 @@ bool input_bytes(struct input *in, uint64_t size, struct span *bytes, struct err
     in->joined.size = 0;
     while (in->joined.size < size && (in->rest.size || next_block(in))) {
         uint64_t lacking = size - in->joined.size;
+        /* Doubling all the way would leave as much again behind in the heap. */
+        if (lacking / TRUSTED_GROWTH < in->joined.size)
+            buffer_reserve(&in->joined, (size_t)lacking);
         join(in, lacking < in->rest.size ? (size_t)lacking : in->rest.size, LIMIT_LOADED_BYTES, "its size");
     }
     *bytes = buffer_span(&in->joined);

@@ -18,8 +18,8 @@ struct span input_head(const struct input *in);
 bool input_line(struct input *in, struct span *line);
 bool input_block(struct input *in, struct span *block);
 
-/* The next `size` bytes, or fewer at the end; valid until the next call. Memory is set aside only for bytes
- * that are there. False on a failure. */
+/* The next `size` bytes, or fewer at the end; valid until the next call. Memory is set aside in proportion to
+ * the bytes that are there. False on a failure. */
 bool input_bytes(struct input *in, uint64_t size, struct span *bytes, struct error *err);
 
 /* For a reader whose lines are so short that finding their ends first would double its work: the whole lines

@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 enum {
-    MOST_WAITING = 128,
+    MOST_WAITING = 64,
     USUAL_WAITING = 16,
     OUTPUT_BYTES = 256 << 10,
     SMALL_FILE_LEVEL = 6,
