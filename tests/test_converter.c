@@ -49,7 +49,7 @@ static void the_text_is_the_original_and_needs_no_perf_later(void **state)
     assert_string_equal(succeed(w, "export", "1", "--to", "source"), text);
     succeed(w, "reimport", "1");
     succeed(w, "verify");
-    assert_string_equal(report_rows(w, "total taken_at", "runs"), "9|2026-12-01T00:00:00Z");
+    assert_string_equal(report_rows(w, "name total taken_at", "runs"), "perf.data|9|2026-12-01T00:00:00Z");
 }
 
 /* The first release kept the recording itself, and reimport goes by the checksum. */

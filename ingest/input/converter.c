@@ -70,7 +70,9 @@ bool conversion_start(struct conversion *c, const struct converter *converter, s
     bool has_started = ok && !input_failed(in, err) && program_start(&c->call, &c->program, err);
     if (!has_started && !input_failed(in, err))
         error_locate(err, where_file(c->file));
-    if (has_started && !(c->printed = input_open((struct origin){name, c->program.output}, NULL, keep, err)))
+    if (has_started &&
+        !(c->printed =
+              input_open((struct origin){name, c->program.output, .source_name = c->file}, NULL, keep, err)))
         program_finish(&c->program, &(struct error){0});
     /* The program has opened the copy by the time it prints, so an interrupt from here on leaves nothing. */
     if (has_directory)

@@ -321,7 +321,8 @@ struct decoder *decoder_open(struct origin origin, const char *encoding, bool ke
     d->origin = origin;
     d->keeps = keep;
     XXH3_128bits_reset(&d->hash);
-    d->source.name = strdup(span_base_name(span_of(origin.name)).data);
+    d->source.name =
+        strdup(span_base_name(span_of(origin.source_name ? origin.source_name : origin.name)).data);
     if ((d->source.name || fail_memory(err)) && (!encoding || start_converter(d, encoding, err)) &&
         read_chunk(d, d->raw_chunks[0], CHUNK, err) && start_codec(&d->layers[0], err) &&
         start_packer(d, err) && keep_raw(d, err) && start_inner_layers(d, err))

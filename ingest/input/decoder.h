@@ -29,6 +29,7 @@ struct origin {
     const char *name; /* for messages */
     int fd;           /* -1 for `bytes` */
     struct span bytes;
+    const char *source_name; /* that the original is kept under, if it is not `name` */
 };
 
 struct decoder;

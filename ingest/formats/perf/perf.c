@@ -52,7 +52,7 @@ static enum perf_finding find_frame(struct span line, struct perf_frame *frame)
 
 static bool has_own_frame(const struct perf_header *header, struct perf_frame *frame)
 {
-    return perf_own_frame(header->rest, true, frame) != PERF_NO_FRAME;
+    return perf_own_frame(header->rest, perf_is_tracepoint(header->event), frame) != PERF_NO_FRAME;
 }
 
 static struct layout survey(struct span head)
@@ -215,7 +215,7 @@ static bool check_last_line(struct perf *p, struct span line)
         return true;
     struct perf_frame frame;
     if (p->names_modules && !perf_source(line, &source) &&
-        !(perf_own_frame(line, true, &frame) && frame.names_module))
+        !(perf_own_frame(line, false, &frame) && frame.names_module))
         return fail_at(p->err, input_where(p->in), "run 'perf script' again, or remove the last sample",
                        "the file is cut off in the middle of a line");
     builder_warn(p->records.out, "last lines with no ending, which may be cut off");
