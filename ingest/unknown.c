@@ -51,17 +51,25 @@ bool check_not_foreign(struct input *in, struct error *err)
                    "this is the table that cProfile prints, which is rounded and has no callers");
 }
 
+static bool starts_like_json(struct span text)
+{
+    text = span_trim_left(text);
+    span_skip(&text, "[");
+    return span_starts(span_trim_left(text), "{");
+}
+
 /* Fails if it can tell why no reader knows a file that has JSON in it. */
 static bool check_json(struct input *in, struct error *err)
 {
+    static const char *const starts[] = {"\n[", "\n{"};
     struct span head = input_head(in), before, after;
-    struct where at = input_where(in);
-    if (span_starts(span_trim_left(head), "{"))
+    if (starts_like_json(head))
         return json_check(in, err);
-    if (span_split(head, "\n{", &before, &after) &&
-        reader_recognise(span_tail(head, before.size), BID_CERTAIN))
-        return fail_at(err, where_offset(at.file, (int64_t)before.size + 1), "remove all but the JSON object",
-                       "a JSON profile starts here, after other text");
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (span_split(head, starts[i], &before, &after) &&
+            reader_recognise(span_tail(head, before.size), BID_CERTAIN))
+            return fail_at(err, where_offset(input_where(in).file, (int64_t)before.size + 1),
+                           "remove all but the JSON", "a JSON profile starts here, after other text");
     return true;
 }
 
@@ -69,6 +77,7 @@ static bool looks_like_table(struct span head)
 {
     struct span line;
     return span_next_line(&head, &line) && text_is_clean(line) && !span_contains(line, "{") &&
+           !span_starts(line, "[") &&
            (span_contains(line, ",") || span_contains(line, ";") || span_contains(line, "\t"));
 }
 

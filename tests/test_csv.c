@@ -55,6 +55,13 @@ static void totals_find_their_self_costs_by_title_and_unit(void **state)
     assert_contains(rows_of(w, "SELECT key FROM run_facts WHERE kind = 'warning'"), "columns of totals");
 }
 
+static void calls_count_however_their_numbers_are_written(void **state)
+{
+    struct world *w = *state;
+    import_text(w, "function,calls,self\nf,2.0E+01,5\ng,3.0,6\n");
+    assert_rows(w, "SELECT calls FROM flat_profile WHERE metric = 'self' ORDER BY function", "20\n3");
+}
+
 static void the_output_of_top_reads_back(void **state)
 {
     struct world *w = *state;
@@ -223,6 +230,7 @@ int main(void)
         TEST(a_tree_and_its_stacks_give_the_same_paths),
         TEST(a_flat_list_has_only_the_totals_that_it_gives),
         TEST(totals_find_their_self_costs_by_title_and_unit),
+        TEST(calls_count_however_their_numbers_are_written),
         TEST(the_output_of_top_reads_back),
         TEST(a_data_frame_of_cupybe_is_a_tree),
         TEST(a_data_frame_without_its_index_is_not_taken_for_cube_dump),

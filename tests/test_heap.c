@@ -42,6 +42,8 @@ static void the_peak_is_what_was_in_use_when_the_whole_heap_was_largest(void **s
     assert_string_equal(paths_of(w, "peak_space"), "f|16\ng|256");
     assert_string_equal(paths_of(w, "leaked_space"), "f|32");
     assert_string_equal(paths_of(w, "temporary_objects"), "f|1\ng|1");
+    import_text(w, "v 10400 3 \r\nX app\r\ns 1 h  \r\ni a0 0 1  \r\n \r\nt 1 0\r\na 8 1\r\n+ 0  \r\n");
+    assert_string_equal(paths_of(w, "leaked_space"), "f|32\nh|8");
 }
 
 static void suppressed_leaks_are_counted_apart(void **state)

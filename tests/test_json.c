@@ -228,6 +228,8 @@ static void json_that_no_reader_knows_is_told_why(void **state)
     struct world *w = *state;
     assert_json_refused(w, "byte 20: this is not valid JSON", "{'meta':{'interval':NaN,'stackwalk':1}}");
     assert_json_refused(w, "byte 8: a JSON profile starts here", "```json\n{'recording':{'events':[]}}\n```");
+    assert_json_refused(w, "byte 8: a JSON profile starts here", "```json\n[{'ph':'X'}]\n```");
+    assert_json_refused(w, "byte 7: this is not valid JSON", "[{'ts':NaN,'ph':'X'}]");
     assert_json_refused(w, "heap snapshot", "{'snapshot':{'meta':{}},'nodes':[1]}");
     assert_json_refused(w, "not a profile in a known format", "{'name':'app'}");
 }

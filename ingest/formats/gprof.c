@@ -363,7 +363,7 @@ static bool read_scales(struct report *r, struct span line)
                        : span_is(word, "(M)") ? 1e6
                        : span_is(word, "(G)") ? 1e9
                                               : 0;
-        if (!scale)
+        if (scale == 0)
             return fail_report(r, "'%.*s' is not a known multiplier", SPAN_SHOWN(word));
         size_t end = end_of(line, word);
         if (end + SLACK >= r->self_end && end <= r->self_end + SLACK)

@@ -125,8 +125,10 @@ static bool read_version(struct heaptrack *h, struct span rest)
 static bool read_string(struct heaptrack *h, struct span text)
 {
     uint64_t size = text.size;
-    if (h->version >= FIRST_WITH_SIZES && (!take_hex(&text, &size) || size != text.size))
+    if (h->version >= FIRST_WITH_SIZES &&
+        (!take_hex(&text, &size) || size > text.size || span_trim(span_tail(text, size)).size))
         return fail_log(h, "a string does not have the size that stands before it");
+    text.size = size;
     struct string string = {{arena_copy(&h->arena, text), text.size}};
     return (string.text.data && array_add(&h->strings, string)) || fail_memory(h->err);
 }
@@ -226,7 +228,8 @@ static bool read_line(struct heaptrack *h, struct span line)
 {
     struct span rest = span_tail(line, line.size < 2 ? line.size : 2);
     uint64_t number;
-    if (!line.size || line.data[0] == '#') {
+    rest = span_starts(line, "s") ? rest : span_trim_right(rest);
+    if (!span_trim(line).size || line.data[0] == '#') {
         h->has_end |= span_starts(line, "# ips:");
         return true;
     }
@@ -248,7 +251,6 @@ static bool read_line(struct heaptrack *h, struct span line)
     case 'v':
         return read_version(h, rest);
     case 'S':
-        rest = span_trim(rest);
         return !span_skip(&rest, "leak:") || !rest.size || add_pattern(h, rest);
     case 'X':
         builder_fact(h->out, "command", value_span(rest));

@@ -305,6 +305,8 @@ bool cost_table_add(struct cost_table *t, size_t row, uint32_t stack, uint32_t f
         struct value cost;
         if (!numbers_read(&t->sheet, &t->costs.items[i], row, &cost, t->err))
             return false;
+        if (cost.type == VALUE_REAL && is_side_figure(t, i) && !t->costs.items[i].is_percent)
+            cost = json_number(cost.real); /* Calls are whole, also as 20.0 or 2e1. */
         if (!value_is_number(cost) && !is_side_figure(t, i))
             builder_warn(t->out, "missing numbers, taken as 0");
         uint32_t metric = t->metrics.items[i] ? t->metrics.items[i] : row_metric(t, row);

@@ -99,9 +99,9 @@ static int stackprof_bid(struct span head)
         return span_contains(head, "mode") && span_contains(head, "samples") ? BID_CERTAIN : BID_NONE;
     if (!json_has(head, "frames"))
         return BID_NONE;
-    return (json_has(head, "mode") && json_has(head, "samples")) || span_contains(head, "\"total_samples\"")
-               ? BID_LIKELY + 20
-               : BID_NONE;
+    if (json_has(head, "mode") && json_has(head, "samples"))
+        return BID_CERTAIN;
+    return span_contains(head, "\"total_samples\"") ? BID_LIKELY : BID_NONE;
 }
 
 /* ---- Parsing ---- */
