@@ -459,17 +459,17 @@ static bool add_functions(struct report *r, struct builder *out)
 static bool add_flat_rows(struct report *r)
 {
     struct interner names = {0};
-    ARRAY(uint32_t) entries = {0}; /* by name: one of that name, a listed one if there is any */
-    bool ok = true;
+    /* By name: an entry of that name, and a listed one if there is any. */
+    uint32_t *entries = calloc(r->graph.count, sizeof *entries);
+    bool ok = entries != NULL;
     for (uint32_t i = 1; ok && i < r->graph.count; i++) {
         uint32_t number = interner_add(&names, r->graph.items[i].name);
-        if ((ok = number && array_extend(&entries, (size_t)number + 1)) &&
-            !r->graph.items[entries.items[number]].is_listed)
-            entries.items[number] = i;
+        if ((ok = number != 0) && !r->graph.items[entries[number]].is_listed)
+            entries[number] = i;
     }
     for (size_t i = 0; ok && i < r->flat.count; i++) {
         uint32_t number = interner_find(&names, r->flat.items[i].name);
-        struct entry *known = number ? &r->graph.items[entries.items[number]] : NULL;
+        struct entry *known = number ? &r->graph.items[entries[number]] : NULL;
         if (!known) {
             ok = array_add(&r->graph, r->flat.items[i]);
         } else if (!known->is_listed) {
@@ -478,7 +478,7 @@ static bool add_flat_rows(struct report *r)
         }
     }
     interner_free(&names);
-    free(entries.items);
+    free(entries);
     return ok;
 }
 

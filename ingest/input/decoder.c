@@ -35,11 +35,10 @@ struct decoder {
     XXH3_state_t hash;
     struct origin origin;
     struct source source;
-    atomic_bool keeps;
     struct layer layers[MOST_PACKINGS + 1]; /* The first reads the file, and the last is plain. */
     size_t last;
     struct packer *packer;
-    atomic_bool is_abandoned;
+    atomic_bool keeps, is_abandoned;
     const char *encoding;
     iconv_t converter;
     int64_t foreign_done;

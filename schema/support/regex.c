@@ -101,6 +101,7 @@ bool regex_replace(struct regex *regex, struct span text, struct span replacemen
                    struct error *err)
 {
     size_t done = 0;
+    text = text.data ? text : span_of("");
     for (uint32_t options = 0;; options = PCRE2_NOTEMPTY_ATSTART) {
         bool matches;
         if (!find(regex, text, done, options, &matches, err))

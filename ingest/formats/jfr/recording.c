@@ -82,7 +82,7 @@ static bool read_body(struct recording *r, struct span body)
     struct jfr_clock clock = {(int64_t)header_number(r, AT_START, 8),
                               (int64_t)header_number(r, AT_START_TICKS, 8),
                               (double)header_number(r, AT_TICKS_PER_SECOND, 8) / 1e9};
-    struct span record;
+    struct span record = {0};
     uint64_t type;
     bool ok = find_record(r, &c, AT_CHECKPOINT, RECORD_CHECKPOINT, &record) &&
               find_record(r, &c, AT_METADATA, RECORD_METADATA, &record) && jfr_read_metadata(&c, record);

@@ -150,33 +150,49 @@ static bool end(void *context, int place, struct error *err)
     return place != JSON_TOP || s->has_frames || fail(err, hint, "there are no \"frames\"");
 }
 
+static bool take_count(int64_t *count, struct value value, struct error *err)
+{
+    *count = value.integer;
+    return *count >= 0 || fail(err, hint, "a count is negative");
+}
+
+static bool take_text(struct buffer *text, struct value value, struct error *err)
+{
+    buffer_add(text, value_as_span(value));
+    return !text->failed || fail_memory(err);
+}
+
 static bool take(void *context, int place, struct value value, struct error *err)
 {
     struct stackprof *s = context;
-    struct buffer *text = place == NAME        ? &s->name
-                          : place == FILE_NAME ? &s->file
-                          : place == MODE      ? &s->mode
-                                               : NULL;
-    if (text) {
-        buffer_add(text, value_as_span(value));
-        return !text->failed || fail_memory(err);
-    }
-    if (place < LISTS_END)
-        return array_add(&s->lists[place], value.integer) || fail_memory(err);
-    if (place == MISSED)
+    switch (place) {
+    case MODE:
+        return take_text(&s->mode, value, err);
+    case NAME:
+        return take_text(&s->name, value, err);
+    case FILE_NAME:
+        return take_text(&s->file, value, err);
+    case MISSED:
         builder_fact(s->out, "missed_samples", value);
-    else if (place == FIRST_LINE)
+        return true;
+    case FIRST_LINE:
         s->frames.items[s->frame].line = value.integer;
-    else if (value.integer < 0)
-        return fail(err, hint, "a count is negative");
-    else if (place == INTERVAL || place == SAMPLES)
-        *(place == INTERVAL ? &s->interval : &s->samples) = value.integer;
-    else if (place == TOTAL || place == SELF)
-        *(place == TOTAL ? &s->frames.items[s->frame].total : &s->frames.items[s->frame].self) =
-            value.integer;
-    else /* A line has its total and then its self count, or in old files only the latter. */
-        s->shares.items[s->shares.count - 1].count = value.integer;
-    return true;
+        return true;
+    case INTERVAL:
+        return take_count(&s->interval, value, err);
+    case SAMPLES:
+        return take_count(&s->samples, value, err);
+    case TOTAL:
+        return take_count(&s->frames.items[s->frame].total, value, err);
+    case SELF:
+        return take_count(&s->frames.items[s->frame].self, value, err);
+    case EDGE:
+    case LINE:
+    case LINE_COUNT: /* A line has its total and then its self count, or in old files only the latter. */
+        return take_count(&s->shares.items[s->shares.count - 1].count, value, err);
+    default:
+        return array_add(&s->lists[place], value.integer) || fail_memory(err);
+    }
 }
 
 /* ---- Building ---- */

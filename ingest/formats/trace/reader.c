@@ -90,8 +90,9 @@ static bool to_nanoseconds(struct value microseconds, int64_t *out)
     if (microseconds.type == VALUE_TEXT &&
         !value_parse_number(span_trim(value_as_span(microseconds)), &microseconds))
         return false;
+    const int64_t most = SLICE_LATEST / 1000;
     double real = value_as_real(microseconds), whole = floor(real);
-    if (!(fabs(real) < (double)(SLICE_LATEST / 1000)))
+    if (!(fabs(real) < (double)most))
         return false;
     *out = (int64_t)whole * 1000 + (real == whole ? 0 : llround((real - whole) * 1000));
     return true;

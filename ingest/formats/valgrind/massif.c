@@ -153,23 +153,24 @@ static bool read_line(struct massif *m, struct span line)
 static bool add_tree(struct massif *m, uint32_t metric)
 {
     const struct node *nodes = m->chosen.nodes.items;
-    ARRAY(struct frame) known = {0}, frames = {0}; /* the first by text */
+    struct frame *known = calloc(m->texts.strings.count + 1, sizeof *known); /* by text */
+    ARRAY(struct frame) frames = {0};
     struct buffer scratch = {0};
-    bool ok = array_extend(&known, m->texts.strings.count + 1);
+    bool ok = known != NULL;
     for (uint32_t i = 0; ok && i < m->chosen.nodes.count; i++) {
-        if (i && !known.items[nodes[i].text].function)
-            known.items[nodes[i].text] =
+        if (i && !known[nodes[i].text].function)
+            known[nodes[i].text] =
                 valgrind_frame(m->out, interner_get(&m->texts, nodes[i].text), &scratch).frame;
         frames.count = 0;
         for (uint32_t node = i; ok && node && nodes[i].own; node = nodes[node].parent)
-            ok = array_add(&frames, known.items[nodes[node].text]);
+            ok = array_add(&frames, known[nodes[node].text]);
         builder_add(
             m->out,
             builder_sample(m->out, (struct sample){builder_stack(m->out, frames.items, frames.count)}),
             metric, value_integer(nodes[i].own));
     }
     ok = ok && !scratch.failed;
-    free(known.items);
+    free(known);
     free(frames.items);
     buffer_free(&scratch);
     return ok || fail_memory(m->err);
