@@ -59,7 +59,10 @@ static bool run_reader(struct reading *r, struct input *in, struct error *err)
 static bool read_converted(struct reading *r, struct input *in, bool is_stored, struct error *err)
 {
     struct conversion c;
-    if (!conversion_start(&c, r->reader->converter, in, r->request->keep_sources, &r->arena, err))
+    if (!is_stored)
+        input_keep_no_more(in);
+    if (!conversion_start(&c, r->reader->converter, in, r->request->keep_sources && !is_stored, &r->arena,
+                          err))
         return false;
     bool ok = conversion_finish(&c, run_reader(r, c.printed, err), err);
     r->unpacked = !ok ? NULL : is_stored ? in : c.printed;

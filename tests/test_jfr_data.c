@@ -285,7 +285,7 @@ static void a_cut_chunk_is_skipped_unless_it_is_the_first(void **state)
     struct world *w = *state;
     struct span whole = chunk(w, event(w, WALL, 0, 9));
     const struct span lost[] = {span_head(whole, 30), span_head(whole, whole.size - 1),
-                                span_head(with_byte(w, whole, 23, 0), 68)};
+                                span_head(with_byte(w, with_byte(w, whole, 23, 0), 67, 0), 68)};
     for (size_t i = 0; i < COUNT_OF(lost); i++) {
         assert_refused(w, lost[i], "byte 0: the recording was not finished");
         assert_false(try_import(w, join(w, whole, lost[i]), &(struct read_options){.strict = true}));

@@ -64,7 +64,6 @@ bool conversion_start(struct conversion *c, const struct converter *converter, s
     bool has_directory = directory_temporary(&directory, err);
     if (has_directory)
         copy = arena_format(arena, "%s/recording", buffer_text(&directory));
-    input_keep_no_more(in);
     bool ok = has_directory && ((name && prepare_call(c, converter, copy, arena)) || fail_memory(err)) &&
               make_copy(in, copy, err);
     bool has_started = ok && !input_failed(in, err) && program_start(&c->call, &c->program, err);

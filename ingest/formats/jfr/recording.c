@@ -96,6 +96,13 @@ static bool read_body(struct recording *r, struct span body)
     return ok && !c.failed;
 }
 
+/* async-profiler fills the header in when it stops. */
+static bool has_offsets(const struct recording *r)
+{
+    return r->header_size == HEADER_BYTES && header_number(r, AT_CHECKPOINT, 8) &&
+           header_number(r, AT_METADATA, 8);
+}
+
 static bool check_header(const struct recording *r)
 {
     struct where at = where_offset(input_where(r->in).file, r->offset);
@@ -104,6 +111,8 @@ static bool check_header(const struct recording *r)
         return fail_at(r->err, at, "record with OpenJDK 8u262, 11 or later, or with async-profiler",
                        "this is version %d of the flight recorder's format, and only %d is read", (int)major,
                        KNOWN_MAJOR);
+    if (!has_offsets(r))
+        return true;
     if (!(header_number(r, AT_FLAGS, 2) & FLAG_VARINTS))
         return fail_at(r->err, at, "import what 'jfr print --json --stack-depth 2048' makes of it",
                        "a recording without compressed integers is not read");
@@ -128,8 +137,7 @@ static bool read_chunk(struct recording *r)
 {
     struct span body = {0};
     bool ok = r->header_size < HEADER_BYTES || check_header(r);
-    bool is_whole = ok && r->header_size == HEADER_BYTES && header_number(r, AT_CHECKPOINT, 8) &&
-                    header_number(r, AT_METADATA, 8);
+    bool is_whole = has_offsets(r);
     uint64_t size = header_number(r, AT_SIZE, 8) - HEADER_BYTES;
     if (!ok || (is_whole && !input_bytes(r->in, size, &body, r->err)))
         return false;
