@@ -1,8 +1,7 @@
 #include "ingest/read.h"
 
-#include "ingest/input/json.h"
 #include "ingest/profile/building.h"
-#include "schema/support/text.h"
+#include "ingest/unknown.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,100 +14,75 @@ struct reading {
     struct builder *builder;
     const struct reader *reader;
     int64_t file_time;
+    struct arena arena;
     struct input *unpacked; /* the last file that was read, whose original is still being packed */
 };
-
-/* Fails if it can tell why no reader knows a file that has JSON in it. */
-static bool check_json(struct input *in, struct error *err)
-{
-    struct span head = input_head(in), before, after;
-    struct where at = input_where(in);
-    if (json_has(head, "snapshot.meta"))
-        return fail_at(err, at, "record one with node --heap-prof",
-                       "this is a heap snapshot, not a heap profile");
-    if (json_has(head, "traceEvents"))
-        return fail_at(err, at, "record with node --cpu-prof, or open it in speedscope and export it",
-                       "this is a trace of events, not a profile");
-    if (span_starts(span_trim_left(head), "{"))
-        return json_check(in, err);
-    if (span_split(head, "\n{", &before, &after) &&
-        reader_recognise(span_tail(head, before.size), BID_CERTAIN))
-        return fail_at(err, where_offset(at.file, (int64_t)before.size + 1), "remove all but the JSON object",
-                       "a JSON profile starts here, after other text");
-    return true;
-}
-
-static bool looks_like_table(struct span head)
-{
-    struct span line;
-    return span_next_line(&head, &line) && text_is_clean(line) && !span_contains(line, "{") &&
-           (span_contains(line, ",") || span_contains(line, ";") || span_contains(line, "\t"));
-}
-
-static bool fail_unknown(struct input *in, struct error *err)
-{
-    struct span head = input_head(in);
-    struct where at = input_where(in);
-    if (!span_trim(head).size)
-        return fail_at(err, at, "check that the profiler ran to its end", "the file is empty");
-    if (span_starts(head, "SQLite format 3"))
-        return fail_at(err, at, "name a warehouse with --db, or bring its runs in with 'profdb merge'",
-                       "this is a database, not a profile");
-    if (!check_json(in, err))
-        return false;
-    const char *nul = memchr(head.data, 0, head.size);
-    if (nul && looks_like_table(head))
-        return fail_at(err, where_offset(at.file, nul - head.data),
-                       "remove it, or save the file again as UTF-8 text",
-                       "this starts like a table, but has a NUL byte");
-    if (looks_like_table(head))
-        return fail_at(err, at,
-                       "a CSV profile has a 'function' or 'stack' column and one of costs; "
-                       "'profdb help formats' lists the other formats",
-                       "this is not a profile in a known format");
-    return fail_at(err, at,
-                   "'profdb help formats' lists those that are; --from FORMAT says why one does not fit",
-                   "this is not a profile in a known format");
-}
 
 /* Succeeds with NULL for a file that is passed over. */
 static bool choose_reader(struct reading *r, struct input *in, const struct reader **out, struct error *err)
 {
     const struct read_request *request = r->request;
+    const char *from = request->options->from;
+    int bid = BID_NONE;
     errno = 0; /* A bid that runs out of memory can only say no. */
-    if (request->options->from) {
-        if (!(*out = reader_named(request->options->from, err)))
-            return false;
-        if (request->were_found && (*out)->bid(input_head(in)) == BID_NONE)
-            *out = NULL;
-    } else {
-        *out = reader_recognise(input_head(in), request->were_found ? BID_LIKELY : BID_NONE + 1);
-    }
+    if (!from)
+        *out = reader_highest(input_head(in), &bid);
+    else if ((*out = reader_named(from, err)))
+        bid = (*out)->bid(input_head(in));
+    else
+        return false;
+    if (request->were_found && bid < (from ? BID_NONE + 1 : BID_LIKELY))
+        *out = NULL;
+    if (!*out && errno == ENOMEM)
+        return fail_memory(err);
+    if (!request->were_found && bid < BID_LIKELY && !check_not_foreign(in, err))
+        return false;
     if (!*out)
-        return errno == ENOMEM ? fail_memory(err) : request->were_found || fail_unknown(in, err);
+        return request->were_found || fail_unknown(in, err);
     if (r->reader && r->reader != *out)
         return fail_at(err, input_where(in), "import them as separate runs, without --combine",
                        "this is %s, but the run's first file is %s", (*out)->name, r->reader->name);
     return true;
 }
 
-static bool read_input(struct reading *r, struct input *in, struct error *err)
+static bool run_reader(struct reading *r, struct input *in, struct error *err)
 {
-    struct builder *b = r->builder;
+    input_watch(in, r->request->progress);
+    builder_set_input(r->builder, in);
+    bool ok = r->reader->read(in, r->builder, err);
+    builder_set_input(r->builder, NULL);
+    return !input_failed(in, err) && ok && input_finish(in, err);
+}
+
+/* The text becomes the original, since the recording means nothing once its programs have been rebuilt. Only
+ * bytes from a warehouse stay what they are. */
+static bool read_converted(struct reading *r, struct input *in, bool is_stored, struct error *err)
+{
+    struct conversion c;
+    if (!is_stored)
+        input_keep_no_more(in);
+    if (!conversion_start(&c, r->reader->converter, in, r->request->keep_sources && !is_stored, &r->arena,
+                          err))
+        return false;
+    bool ok = conversion_finish(&c, run_reader(r, c.printed, err), err);
+    r->unpacked = !ok ? NULL : is_stored ? in : c.printed;
+    if (r->unpacked != c.printed)
+        input_close(c.printed);
+    return ok;
+}
+
+static bool read_input(struct reading *r, struct input *in, bool is_stored, struct error *err)
+{
     const struct reader *reader;
     if (!choose_reader(r, in, &reader, err))
         return false;
     if (!reader)
         return true;
     r->reader = reader;
-    input_watch(in, r->request->progress);
-    b->in = in;
-    bool ok = reader->read(in, b, err);
-    b->in = NULL;
-    if (input_failed(in, err) || !ok || !input_finish(in, err))
-        return false;
-    r->unpacked = in;
-    return true;
+    if (reader->converter && reader->bid(input_head(in)))
+        return read_converted(r, in, is_stored, err);
+    r->unpacked = run_reader(r, in, err) ? in : NULL;
+    return r->unpacked;
 }
 
 static bool keep_source(struct reading *r, struct profile *p, struct error *err)
@@ -133,7 +107,7 @@ static bool read_origin(struct reading *r, struct origin origin, struct error *e
     if (!r->reader && origin.fd >= 0 && fstat(origin.fd, &status) == 0 && S_ISREG(status.st_mode))
         r->file_time = status.st_mtime;
     struct input *in = input_open(origin, r->request->options->encoding, r->request->keep_sources, err);
-    bool ok = in && read_input(r, in, err);
+    bool ok = in && read_input(r, in, origin.fd < 0, err);
     if (in != r->unpacked)
         input_close(in);
     if (opens)
@@ -173,6 +147,7 @@ bool profile_read(const struct read_request *request, struct profile **out, stru
             error_locate(err, where_file(request->origins[0].name));
     }
     input_close(r.unpacked);
+    arena_free(&r.arena);
     builder_free(r.builder);
     *out = ok ? profile : NULL;
     if (!ok)

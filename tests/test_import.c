@@ -65,17 +65,28 @@ static struct span long_profile(struct world *w)
     return kept;
 }
 
+static struct span gzipped(struct world *w, struct span plain)
+{
+    gzFile file = gzopen(path_of(w, "gzip"), "wb1");
+    assert_true(gzwrite(file, plain.data, (unsigned)plain.size) > 0 && gzclose(file) == Z_OK);
+    return read_file(w, path_of(w, "gzip"));
+}
+
+static struct span zstd_packed(struct world *w, struct span plain)
+{
+    size_t room = ZSTD_compressBound(plain.size);
+    char *packed = arena_array(&w->arena, room, 1);
+    return (struct span){packed, ZSTD_compress(packed, room, plain.data, plain.size, 1)};
+}
+
 static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
 {
     struct world *w = *state;
     struct span plain = long_profile(w);
-    char *packed = arena_array(&w->arena, plain.size, 1);
-    gzFile file = gzopen(path_of(w, "gzip"), "wb1");
-    assert_true(gzwrite(file, plain.data, (unsigned)plain.size) > 0 && gzclose(file) == Z_OK);
-    const struct span forms[] = {plain,
-                                 read_file(w, path_of(w, "gzip")),
-                                 {packed, ZSTD_compress(packed, plain.size, plain.data, plain.size, 1)}};
-    for (size_t i = 0; i < 3; i++) {
+    const struct span forms[] = {plain, gzipped(w, plain), zstd_packed(w, plain),
+                                 gzipped(w, gzipped(w, plain)),
+                                 zstd_packed(w, gzipped(w, zstd_packed(w, plain)))};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         succeed(w, "import", write_file(w, "whole", forms[i]));
         assert_string_equal(report_rows(w, "total", "runs", text_of(w, "%zu", i + 1)),
                             text_of(w, "%lld", LINES * (LINES + 1LL) / 2));
@@ -85,6 +96,53 @@ static void gzip_and_zstd_read_alike_and_a_cut_stream_is_refused(void **state)
             assert_contains(refuse(w, "import", write_file(w, "cut", span_head(forms[i], forms[i].size - 3))),
                             "cut off");
     }
+}
+
+static void a_fault_in_an_inner_layer_of_compression_is_refused(void **state)
+{
+    struct world *w = *state;
+    struct span once = gzipped(w, long_profile(w));
+    assert_refused(w, gzipped(w, span_head(once, once.size - 3)), "cut off");
+    assert_refused(w, gzipped(w, gzipped(w, gzipped(w, once))), "the limit of 3 times");
+}
+
+static void a_line_break_after_compressed_data_is_passed_over(void **state)
+{
+    struct world *w = *state;
+    const struct span parts[] = {gzipped(w, span_of("f;g 1\n")), zstd_packed(w, span_of("f;g 2\n"))};
+    for (size_t i = 0; i < 2; i++) {
+        struct buffer twice = {0};
+        buffer_add(&twice, parts[i]);
+        buffer_add_text(&twice, "\r\n");
+        buffer_add(&twice, parts[i]);
+        buffer_add_text(&twice, "\n");
+        assert_true(try_import(w, buffer_span(&twice), NULL));
+        buffer_free(&twice);
+    }
+    assert_rows(w, "SELECT total FROM run_metrics ORDER BY run_id", "2\n4");
+}
+
+static void a_file_that_is_something_else_is_named(void **state)
+{
+    struct world *w = *state;
+    static const struct {
+        struct span start;
+        const char *named;
+    } cases[] = {
+        {{"\3757zXZ\0\0\4", 8}, "with xz"},
+        {{"BZh91AY&SY\x9d\x02", 12}, "with bzip2"},
+        {{"\x04\x22\x4d\x18\x64\x40", 6}, "with LZ4"},
+        {{"PK\3\4\24\0", 6}, "a zip archive"},
+        {{"   ncalls  tottime  percall  cumtime  percall filename:lineno(function)\n", 72},
+         "cProfile prints"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_refused(w, cases[i].start, cases[i].named);
+        assert_refused(w, gzipped(w, cases[i].start), cases[i].named);
+        assert_false(try_import(w, cases[i].start, &(struct read_options){.from = "pprof"}));
+        assert_contains(w->err.message, cases[i].named);
+    }
+    assert_contains(w->err.hint, "python -m cProfile -o FILE");
 }
 
 static void bytes_are_packed_in_order_however_many_wait(void **state)
@@ -160,6 +218,19 @@ static void combine_makes_one_run_and_rename_makes_one_function(void **state)
     assert_string_equal(report_rows(w, "function self", "top", "latest"), "worker|3\nf|0");
 }
 
+/* The names that `sed -E s/REGEX/TEXT/g` gives. */
+static void a_rename_replaces_as_sed_does(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {{"(.*)=app.$1", "app.banana"}, {"^=app.", "app.banana"},
+                                    {"$=_1", "banana_1"},          {"a*=-", "-b-n-n-"},
+                                    {"(an)+=$1", "bana"},          {"x=y", "banana"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        import_as(w, "a", "banana 1\n", "--rename", cases[i][0], "--name", cases[i][0]);
+        assert_string_equal(report_rows(w, "function", "top", "latest"), cases[i][1]);
+    }
+}
+
 static void other_encodings_are_named_and_other_bytes_escaped(void **state)
 {
     struct world *w = *state;
@@ -208,11 +279,15 @@ int main(void)
         TEST(one_bad_file_is_reported_and_the_others_go_in),
         TEST(a_directory_is_read_in_name_order_without_other_files),
         TEST(gzip_and_zstd_read_alike_and_a_cut_stream_is_refused),
+        TEST(a_fault_in_an_inner_layer_of_compression_is_refused),
+        TEST(a_line_break_after_compressed_data_is_passed_over),
+        TEST(a_file_that_is_something_else_is_named),
         TEST(bytes_are_packed_in_order_however_many_wait),
         TEST(a_bad_line_is_reported_although_its_pipe_stays_open),
         TEST(the_warehouse_is_never_opened_beside_a_write),
         TEST(standard_input_is_a_run),
         TEST(combine_makes_one_run_and_rename_makes_one_function),
+        TEST(a_rename_replaces_as_sed_does),
         TEST(other_encodings_are_named_and_other_bytes_escaped),
         TEST(a_function_and_its_path_keep_their_ids_when_directories_move),
         TEST(a_bad_option_is_refused_before_any_warehouse_is_made),

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BLOCK_BYTES = INPUT_BLOCK_BYTES, BLOCKS = 8 };
+enum { BLOCK_BYTES = INPUT_BLOCK_BYTES, BLOCKS = 8, TRUSTED_GROWTH = 32 };
 
 struct block {
     char *bytes;
@@ -70,7 +70,7 @@ static void *fill_ahead(void *context)
     return NULL;
 }
 
-static void end_thread(struct input *in)
+void input_abandon(struct input *in)
 {
     if (!in->has_thread)
         return;
@@ -225,13 +225,23 @@ bool input_line_ended(const struct input *in)
     return in->line_ended;
 }
 
-bool input_all(struct input *in, struct span *all, struct error *err)
+bool input_bytes(struct input *in, uint64_t size, struct span *bytes, struct error *err)
 {
     in->joined.size = 0;
-    while (join(in, in->rest.size, LIMIT_LOADED_BYTES, "its size") && next_block(in))
-        continue;
-    *all = buffer_span(&in->joined);
+    while (in->joined.size < size && (in->rest.size || next_block(in))) {
+        uint64_t lacking = size - in->joined.size;
+        /* Doubling all the way would leave as much again behind in the heap. */
+        if (lacking / TRUSTED_GROWTH < in->joined.size)
+            buffer_reserve(&in->joined, (size_t)lacking);
+        join(in, lacking < in->rest.size ? (size_t)lacking : in->rest.size, LIMIT_LOADED_BYTES, "its size");
+    }
+    *bytes = buffer_span(&in->joined);
     return !input_failed(in, err);
+}
+
+bool input_all(struct input *in, struct span *all, struct error *err)
+{
+    return input_bytes(in, UINT64_MAX, all, err);
 }
 
 struct where input_where(const struct input *in)
@@ -261,9 +271,14 @@ bool input_finish(struct input *in, struct error *err)
     return !input_failed(in, err);
 }
 
+void input_keep_no_more(struct input *in)
+{
+    decoder_keep_no_more(in->decoder);
+}
+
 bool input_take_source(struct input *in, struct source *out, struct error *err)
 {
-    end_thread(in);
+    input_abandon(in);
     return decoder_take_source(in->decoder, out, err);
 }
 
@@ -276,7 +291,7 @@ void input_close(struct input *in)
 {
     if (!in)
         return;
-    end_thread(in);
+    input_abandon(in);
     pthread_cond_destroy(&in->changed);
     pthread_mutex_destroy(&in->lock);
     for (size_t i = 0; i < BLOCKS; i++)

@@ -18,6 +18,10 @@ struct span input_head(const struct input *in);
 bool input_line(struct input *in, struct span *line);
 bool input_block(struct input *in, struct span *block);
 
+/* The next `size` bytes, or fewer at the end; valid until the next call. Memory is set aside in proportion to
+ * the bytes that are there. False on a failure. */
+bool input_bytes(struct input *in, uint64_t size, struct span *bytes, struct error *err);
+
 /* For a reader whose lines are so short that finding their ends first would double its work: the whole lines
  * that are at hand, each with its LF, which may be none. Looking takes nothing; input_pass takes `line_count`
  * of them, which fill `size` bytes. */
@@ -41,6 +45,12 @@ bool input_failed(const struct input *in, struct error *err);
 
 /* Passes over what is left, and reports any failure. */
 bool input_finish(struct input *in, struct error *err);
+
+/* Ends the second thread, so that the descriptor can be closed before the end has been read. */
+void input_abandon(struct input *in);
+
+/* For an input whose original will not be taken: what is read from here on is not packed. */
+void input_keep_no_more(struct input *in);
 
 /* Hands over the original, after input_finish. Until then the second thread goes on packing it. */
 bool input_take_source(struct input *in, struct source *out, struct error *err);

@@ -18,18 +18,23 @@ enum json_type {
     JSON_ANY = 127,
 };
 
-/* Places are the reader's own numbers. The outermost object is JSON_TOP; rules may lead in circles. */
+/* Places are the reader's own numbers, and rules may lead in circles. The outermost value is JSON_TOP: it
+ * may be an object if a rule there has a key, and an array if one has none. */
 enum { JSON_TOP = 0, JSON_MOST_PLACES = 128, JSON_MOST_RULES = 192 };
 
 /* What the object at the place `within` has under `key`, or each item of the array there if `key` is NULL,
  * is at `place`. It is an error if it has none of the `types`, or if the key comes twice. A key whose value
- * is null counts as absent. A place has no more than 32 rules within it. */
+ * is null counts as absent. A number that is too large is a text, if that is among the types. A place has no
+ * more than 32 rules within it. */
 struct json_rule {
     int within;
     const char *key;
     unsigned types;
     int place;
 };
+
+/* The `key` of a rule for an object whose keys are data. It must be the only rule with a key in its place. */
+#define JSON_EVERY_KEY "*"
 
 /* A function that fails leaves it to json_read to put the file and the offset in the error. */
 struct json_grammar {
@@ -43,14 +48,32 @@ struct json_grammar {
     bool (*take)(void *context, int place, struct value value, struct error *err);
     /* May be NULL. Whether to pass over the object or array that is about to begin. */
     bool (*ignores)(const void *context, int place);
+    /* May be NULL. Whether a document may stop early, with `depth` objects and arrays open. Their ends are
+     * not told. */
+    bool (*may_stop)(void *context, size_t depth);
+    /* Needed with JSON_EVERY_KEY. Told each such key, with the place of the value that follows. */
+    bool (*take_key)(void *context, int place, struct span key, struct error *err);
+    bool is_sequence;     /* More outermost values may follow the first, as in JSON lines. */
+    bool keys_may_repeat; /* for a format that carries its users' own data */
 };
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);
 
-/* Reads the input, to see whether it is a JSON object. */
+/* For a reader of another encoding of objects and arrays, which tells their parts in order, and puts the
+ * place in any error. json_open gives NULL when memory runs out. */
+struct json;
+struct json *json_open(const struct json_grammar *grammar, void *context, struct error *err);
+bool json_tell_begin(struct json *j, enum json_type type);
+bool json_tell_key(struct json *j, struct span key);
+bool json_tell_value(struct json *j, struct value value);
+bool json_tell_end(struct json *j);
+void json_close(struct json *j);
+
+/* Reads the input, to see whether it is JSON: objects or arrays, one or more. */
 bool json_check(struct input *in, struct error *err);
 
-/* For bids: whether the start of a document has a value at a path like "nodes.*.id", where * is any item. */
+/* For bids: whether the start of a document has a value at a path like "nodes.*.id" or "*.ph", where * is any
+ * item. In a sequence, any of the outermost values may have it. */
 bool json_has(struct span head, const char *path);
 
 /* A number as json_read tells it: an integer if it is whole and a double holds it exactly. */

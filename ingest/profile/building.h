@@ -15,6 +15,9 @@ struct builder {
     struct profile *profile;
     const struct read_options *options;
     struct input *in; /* The file being read, if any: it gives a failure its place, and is stopped by it. */
+    size_t first_sample;         /* of that file */
+    struct interner thread_keys; /* likewise */
+    ARRAY(uint32_t) key_threads; /* by number in thread_keys */
     bool failed;
     struct error error;
     struct reader_state reader_state;
@@ -29,6 +32,9 @@ struct builder {
 /* The options must outlive the builder. */
 struct builder *builder_new(const struct read_options *options, struct error *err);
 
+/* What follows is from this file. NULL once it has been read. */
+void builder_set_input(struct builder *b, struct input *in);
+
 /* The complete profile, which the caller frees; or NULL with the builder's failure. */
 struct profile *builder_finish(struct builder *b, struct error *err);
 
@@ -40,6 +46,9 @@ uint32_t builder_out_of_memory(struct builder *b);
 
 /* Whether there may be another row of a kind that has `count`. If not, the builder fails. */
 bool builder_has_room(struct builder *b, size_t count, const char *kind);
+
+/* Whether a name of any kind is within the limit. If not, the builder fails. */
+bool builder_name_fits(struct builder *b, struct span name);
 
 /* A clean copy with a final NUL, which lives as long as the profile. */
 struct span builder_keep_text(struct builder *b, struct span text);
