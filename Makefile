@@ -1,12 +1,12 @@
 # make            builds build/profdb
 # make deps       installs the Debian packages that the build needs
 # make test       builds and runs the tests
-# make demo       imports a nightly series and finds its regressions
+# make demo       imports a nightly series and finds its regressions, and names a guilty commit
 # The other targets are listed in docs/contributing.md.
 
 VERSION := 1.0.0
 BUILD ?= build
-PACKAGES := gcc libc6-dev pkg-config libsqlite3-dev libcsv-dev libzstd-dev libcmocka-dev zlib1g-dev \
+PACKAGES := gcc git libc6-dev pkg-config libsqlite3-dev libcsv-dev libzstd-dev libcmocka-dev zlib1g-dev \
 	libyajl-dev libexpat1-dev libpcre2-dev libxxhash-dev libcivetweb-dev libedit-dev libiberty-dev
 
 ifneq ($(filter deps clean,$(MAKECMDGOALS)),)

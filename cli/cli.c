@@ -4,9 +4,14 @@
 #include "cli/help.h"
 #include "cli/output.h"
 
+static const char *formats_of(const struct call *call)
+{
+    return call->command->is_gate ? GATE_FORMATS : REPORT_FORMATS;
+}
+
 const struct renderer *cli_renderer(struct call *call)
 {
-    const struct renderer *renderer = renderer_named(output_format(call, REPORT_FORMATS));
+    const struct renderer *renderer = renderer_named(output_format(call, formats_of(call)));
     call->is_for_people = renderer->is_for_people && !call_flag(call, "show-sql");
     return renderer;
 }
@@ -45,8 +50,8 @@ static bool run_report(struct call *call, struct error *err)
     struct table table = {0};
     cli_renderer(call);
     /* The report may take long, or remove runs, so what it is to be shown with is checked first. */
-    bool ok = output_check(call, REPORT_FORMATS, err) && call_integer(call, "width", 1, &(int64_t){0}, err) &&
-              call->command->report(call, &table, err);
+    bool ok = output_check(call, formats_of(call), err) &&
+              call_integer(call, "width", 1, &(int64_t){0}, err) && call->command->report(call, &table, err);
     /* The rows are in hand, so no writer need wait while someone reads them in a pager. */
     ok = ok && (table.pending || call_unlock(call, err)) && show(call, &table, err);
     if (table.has_regression && call->status == EXIT_DONE)

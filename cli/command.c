@@ -3,22 +3,32 @@
 extern const struct command import_command, runs_command, info_command, top_command, tree_command,
     nodes_command, stacks_command, callers_command, callees_command, function_command, cycles_command,
     sql_command, diff_command, check_command, changes_command, history_command, findings_command,
-    triage_command, settings_command, accept_command, flame_command, graph_command, report_command,
-    serve_command, export_command, tag_command, rm_command, prune_command, merge_command, reimport_command,
-    verify_command, help_command;
+    suspects_command, bisect_command, triage_command, settings_command, accept_command, flame_command,
+    graph_command, report_command, serve_command, export_command, tag_command, rm_command, prune_command,
+    merge_command, reimport_command, verify_command, help_command;
 
 const struct command *const commands[] = {
-    &import_command,   &runs_command,     &info_command,
-    &top_command,      &tree_command,     &nodes_command,
-    &stacks_command,   &callers_command,  &callees_command,
-    &function_command, &cycles_command,   &sql_command,
-    &diff_command,     &check_command,    &changes_command,
-    &history_command,  &findings_command, &triage_command,
-    &settings_command, &accept_command,   &flame_command,
-    &graph_command,    &report_command,   &serve_command,
-    &export_command,   &tag_command,      &rm_command,
-    &prune_command,    &merge_command,    &reimport_command,
-    &verify_command,   &help_command,     NULL,
+    &import_command,   &runs_command,     &info_command,     &top_command,     &tree_command,
+    &nodes_command,    &stacks_command,   &callers_command,  &callees_command, &function_command,
+    &cycles_command,   &sql_command,      &diff_command,     &check_command,   &changes_command,
+    &history_command,  &findings_command, &suspects_command, &bisect_command,  &triage_command,
+    &settings_command, &accept_command,   &flame_command,    &graph_command,   &report_command,
+    &serve_command,    &export_command,   &tag_command,      &rm_command,      &prune_command,
+    &merge_command,    &reimport_command, &verify_command,   &help_command,    NULL,
+};
+
+/* clang-format off */
+#define OTHER_REPORT_OPTIONS OUTPUT_OPTION, LIMIT_OPTION, \
+    {"width", "N", "fit text into N columns (default: the terminal's width)"}, \
+    {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"}, \
+    {"show-sql", NULL, "print the SQL behind the report, not its rows"}
+/* clang-format on */
+
+static const struct option gate_report_options[] = {
+    {"format", GATE_FORMATS,
+     "the output format; junit is for Jenkins and GitLab, and github gives annotations"},
+    OTHER_REPORT_OPTIONS,
+    {0},
 };
 
 const struct command *command_named(const char *name)
@@ -38,7 +48,7 @@ const struct option *command_option_list(const struct command *command, size_t i
         return command->options[index];
     index -= own;
     if (command->report && index-- == 0)
-        return report_options;
+        return command->is_gate ? gate_report_options : report_options;
     return index == 0 ? common_options : NULL;
 }
 
@@ -64,15 +74,7 @@ const struct option common_options[] = {
     {0},
 };
 
-const struct option report_options[] = {
-    FORMAT_OPTION,
-    OUTPUT_OPTION,
-    LIMIT_OPTION,
-    {"width", "N", "fit text into N columns (default: the terminal's width)"},
-    {"raw", NULL, "in CSV and TSV, do not guard names that a spreadsheet would run as formulas"},
-    {"show-sql", NULL, "print the SQL behind the report, not its rows"},
-    {0},
-};
+const struct option report_options[] = {FORMAT_OPTION, OTHER_REPORT_OPTIONS, {0}};
 
 const struct option run_options[] = {
     BENCHMARK_OPTION,

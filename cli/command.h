@@ -30,6 +30,7 @@ struct command {
     /* A command has one of these. A report gets report_options, and with them every output format. */
     bool (*report)(struct call *call, struct table *out, struct error *err);
     bool (*run)(struct call *call, struct error *err);
+    bool is_gate; /* Its report has the formats of CI systems too. */
 };
 
 /* In the order of --help. Ends with NULL. */
@@ -46,6 +47,7 @@ const struct option *command_option_named(const struct command *command, struct 
 
 enum { ROWS_FOR_PEOPLE = 25 };
 #define REPORT_FORMATS "text|csv|tsv|json|markdown|html"
+#define GATE_FORMATS REPORT_FORMATS "|junit|github"
 
 /* Rows that stand in several lists. */
 /* clang-format off */

@@ -112,6 +112,7 @@ struct span output_format(const struct call *call, const char *choices)
     span_split_last(span_of(call_option(call, "output")), ".", &stem, &suffix);
     const char *name = span_is_caseless(suffix, "md")    ? "markdown"
                        : span_is_caseless(suffix, "htm") ? "html"
+                       : span_is_caseless(suffix, "xml") ? "junit"
                                                          : suffix.data;
     for (struct span choice; span_next(&rest, '|', &choice); first = first.size ? first : choice)
         if (name && span_is_caseless(choice, name))

@@ -1,4 +1,4 @@
-#include "cli/measure.h"
+#include "cli/gate/details.h"
 
 #include <time.h>
 
@@ -30,8 +30,10 @@ static bool check(struct call *call, struct table *out, struct error *err)
     if (!call_series_request(call, &series, err) || !call_limit(call, &request.limit, err) ||
         !call_open(call, WAREHOUSE_READ, err))
         return false;
+    struct gate_details details = {call, out};
     bool ok = true;
     if (run && call_is_path(call, run)) {
+        details.path = run;
         ok = read_files(call, &series, err);
         files.db = call->scratch;
         series.files = request.files = &files;
@@ -42,13 +44,20 @@ static bool check(struct call *call, struct table *out, struct error *err)
         ok = runs_select(&call->query, run, series.benchmark, SELECT_TO_COMBINE, &series.judged, err);
     }
     series.skips_retired = true;
-    ok = ok && series_open(&call->query, &series, err) && report_check(&call->query, &request, out, err);
+    if (ok)
+        details_start(&details, &series);
+    ok = ok && series_open(&call->query, &series, err) && report_check(&call->query, &request, out, err) &&
+         details_add(&details, err);
+    details_free(&details);
     arena_free(&files.arena);
     return ok;
 }
 
 static const struct option check_options[] = {
     {"strict", NULL, "fail on an ongoing regression too"},
+    {"repo", "DIR",
+     "name each regression's suspects from this clone; a profile's own path is judged against the runs that "
+     "its checkout descends from"},
     {"iterations", "N", "for a profile's own path: how much work it stands for"},
     {"tag", "KEY=VALUE", "for a profile's own path: its tag, which --split-by needs"},
     {0},
@@ -67,7 +76,9 @@ const struct command check_command = {
         "of a sampled or timed metric, check says so, and exits with 0 unless there is --must-see.",
     .examples = "profdb check\n"
                 "profdb check --max-slowdown 30 --max-age 2d --must-see 5\n"
-                "profdb check pr.pb.gz --benchmark server --baseline branch=main --format markdown",
+                "profdb check --repo . --format github\n"
+                "profdb check pr.pb.gz --benchmark server --baseline branch=main --repo . --format markdown",
     .options = {check_options, gate_options, run_options, SERIES_OPTIONS},
     .report = check,
+    .is_gate = true,
 };

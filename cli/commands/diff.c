@@ -1,23 +1,31 @@
-#include "cli/measure.h"
+#include "cli/blame.h"
 
 static bool compare(struct call *call, struct table *out, struct error *err)
 {
     struct diff_request request = {.by = call_option(call, "by"),
                                    .sorts_by_total = call_option_is(call, "sort", "total")};
-    if (!call_limit(call, &request.limit, err) || !call_sides_request(call, &request.sides, err) ||
-        !call_select(call, call->arguments.items, SIDES,
-                     call_option_is(call, "by", "function") || !request.by ? DETAIL_FUNCTIONS : DETAIL_TREE,
-                     request.sides.runs, err))
-        return false;
-    if (!report_diff(&call->query, &request, out, err))
-        return false;
+    struct repo repo = {0};
+    bool is_by_line = call_option_is(call, "by", "line");
+    enum detail detail = is_by_line                                              ? DETAIL_ALL
+                         : !request.by || call_option_is(call, "by", "function") ? DETAIL_FUNCTIONS
+                                                                                 : DETAIL_TREE;
+    request.repo = call_flag(call, "repo") ? &repo : NULL;
+    if (request.repo && !is_by_line)
+        return fail(err, "add --by line", "--repo is for comparing lines");
+    bool ok =
+        call_limit(call, &request.limit, err) && call_sides_request(call, &request.sides, err) &&
+        (!request.repo || (call_refuse_sql(call, err) && repo_open(&repo, call_option(call, "repo"), err))) &&
+        call_select(call, call->arguments.items, SIDES, detail, request.sides.runs, err) &&
+        report_diff(&call->query, &request, out, err);
     out->has_regression = call_flag(call, "fail") && value_as_integer(table_fact(out, "regressions")) > 0;
-    return true;
+    repo_free(&repo);
+    return ok;
 }
 
 static const struct option diff_options[] = {
-    {"by", "function|path|file|module", "what to compare (default: function)"},
+    {"by", "function|path|line|file|module", "what to compare (default: function)"},
     {"sort", "self|total", "order by the growth of this cost (default: self)"},
+    {"repo", "DIR", "with --by line: a clone of the project, to match and show lines at each run's commit"},
     {"fail", NULL, "exit with 1 if anything regressed"},
     {0},
 };
@@ -34,6 +42,7 @@ const struct command diff_command = {
         "mean is compared, and their spread measures the noise.",
     .examples = "profdb diff latest~1 latest\n"
                 "profdb diff before.pb.gz after.pb.gz --fail\n"
+                "profdb diff latest~1 latest --by line --repo .\n"
                 "profdb diff 1..5 6..10 --by path --focus parse",
     .options = {diff_options, change_options, SCOPE_OPTIONS},
     .report = compare,

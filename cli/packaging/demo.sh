@@ -47,3 +47,17 @@ show "Which functions vary most from night to night?" \
               GROUP BY function ORDER BY max(self) - min(self) DESC LIMIT 5' --param metric=cpu"
 show "What changed between nights 8 to 12 and nights 13 to 17?" \
     "profdb diff 8..12 13..17 --limit 5"
+
+export PROFDB="$1/demo-words.db"
+rm -rf "$PROFDB" "$1/demo-words"
+printf '\n$ export PROFDB=%s\n' "$PROFDB"
+show "Another project: a repository of a small C program, and callgrind's counts of three of its commits." \
+    "sh fixtures/history/repository.sh $1/demo-words && profdb import --manifest fixtures/history/nights.csv --benchmark words"
+show "The last night fails. Seven commits came in that day." \
+    "profdb check --repo $1/demo-words" 1
+finding=$(profdb sql --format tsv "SELECT id FROM findings WHERE status = 'open'" | tail -n 1)
+show "The code that grew was inlined, and the message of its commit gives nothing away." \
+    "profdb suspects $finding --repo $1/demo-words --limit 2"
+printf '\n# The guilty commit: '
+git -C "$1/demo-words" log -1 --format='%h by %an, "%s"' \
+    "$(profdb suspects "$finding" --repo "$1/demo-words" --format tsv | sed -n 2p | cut -f 2)"

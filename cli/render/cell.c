@@ -102,14 +102,16 @@ static bool find_branches(struct view *view)
     return branches != NULL;
 }
 
-bool view_open(struct view *view, struct table *section, struct error *err)
+bool view_open(struct view *view, struct table *section, bool is_text, struct error *err)
 {
-    *view = (struct view){.table = section};
+    *view = (struct view){.table = section, .has_lines_below = is_text};
+    for (size_t i = 0; i < section->columns.count; i++)
+        view->has_lines_below |= section->columns.items[i].type == COLUMN_FUNCTION;
     if (section->pending && !table_load(section, err))
         return false;
     for (size_t i = 0; table_row_count(section) && i < section->columns.count; i++) {
         unsigned flags = section->columns.items[i].flags;
-        if (flags & (DATA_ONLY | BELOW))
+        if (flags & DATA_ONLY || (flags & BELOW && view->has_lines_below))
             continue;
         if (!show_column(view, i) || ((flags & INDENTED) && !view->branches && !find_branches(view)))
             return fail_memory(err);
@@ -134,7 +136,7 @@ const char *view_legend(const struct view *view)
 
 void view_add_below(struct buffer *out, const struct view *view, size_t row)
 {
-    for (size_t i = 0; i < view->table->columns.count; i++) {
+    for (size_t i = 0; view->has_lines_below && i < view->table->columns.count; i++) {
         struct span text = value_as_span(cell_at(view, row, (ptrdiff_t)i));
         if (view->table->columns.items[i].flags & BELOW && text.size) {
             buffer_add(out, text);

@@ -20,12 +20,12 @@ struct shown_column {
 struct view {
     const struct table *table;
     ARRAY(struct shown_column) columns; /* none if there are no rows */
-    bool has_titles, has_range, has_estimate;
+    bool has_titles, has_range, has_estimate, has_lines_below;
     struct branch *branches; /* by row; NULL unless a column is a tree */
 };
 
 /* Fetches any pending rows. view_free may follow a failure. */
-bool view_open(struct view *view, struct table *section, struct error *err);
+bool view_open(struct view *view, struct table *section, bool is_text, struct error *err);
 void view_free(struct view *view);
 
 /* The line that explains the marks in the cells, or NULL if there are none. */

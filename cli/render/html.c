@@ -238,7 +238,7 @@ static void add_omitted(struct writing *w)
 bool html_add_rows(struct buffer *out, struct table *section, const struct linker *linker, struct error *err)
 {
     struct writing w = {out, .linker = linker};
-    bool ok = view_open(&w.view, section, err);
+    bool ok = view_open(&w.view, section, false, err);
     for (size_t i = 0; i < w.view.columns.count; i++)
         w.tree = w.view.columns.items[i].is_tree ? &w.view.columns.items[i] : w.tree;
     ok = ok && (!w.tree || find_unshown(&w) || fail_memory(err));

@@ -232,7 +232,7 @@ static bool write_markdown(struct table *table, const struct render_options *opt
     struct page page = {0};
     bool ok = true;
     for (struct table *section = table; ok && section; section = section->next) {
-        ok = view_open(&page.view, section, err) &&
+        ok = view_open(&page.view, section, false, err) &&
              write_section(&page, section == table ? "### " : "#### ", out, err);
         view_free(&page.view);
     }

@@ -1,11 +1,13 @@
 #include "cli/render/render.h"
 
+#include "cli/render/gate.h"
 #include "schema/support/interner.h"
 
 const struct renderer *renderer_named(struct span name)
 {
-    static const struct renderer *const renderers[] = {&text_renderer, &csv_renderer,      &tsv_renderer,
-                                                       &json_renderer, &markdown_renderer, &html_renderer};
+    static const struct renderer *const renderers[] = {&text_renderer,  &csv_renderer,      &tsv_renderer,
+                                                       &json_renderer,  &markdown_renderer, &html_renderer,
+                                                       &junit_renderer, &github_renderer};
     for (size_t i = 0; i < COUNT_OF(renderers); i++)
         if (span_is(name, renderers[i]->name))
             return renderers[i];

@@ -308,7 +308,7 @@ static bool write_text(struct table *table, const struct render_options *options
     struct page page = {.screen = options->screen};
     bool ok = true;
     for (struct table *section = table; ok && section; section = section->next) {
-        ok = view_open(&page.view, section, err) && write_section(&page, section == table, out, err);
+        ok = view_open(&page.view, section, true, err) && write_section(&page, section == table, out, err);
         view_free(&page.view);
     }
     struct buffer *buffers[] = {&page.text, &page.raw, &page.cell, &page.guides, &page.fitted};

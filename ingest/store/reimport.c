@@ -14,39 +14,46 @@ static const char options_sql[] = {
 
 struct loaded_run {
     struct read_options options;
-    ARRAY(const char *) renames;
     ARRAY(struct origin) origins;
     ARRAY(struct buffer) files;
     struct arena arena;
 };
 
-static bool take_option(struct loaded_run *r, struct span key, const char *value)
+static bool take_option(struct read_options *options, struct span key, const char *value, struct arena *arena)
 {
     const struct {
         const char *key, **text;
-    } texts[] = {{"from", &r->options.from},
-                 {"encoding", &r->options.encoding},
-                 {"value", &r->options.value},
-                 {"decimal", &r->options.decimal}};
+    } texts[] = {{"from", &options->from},
+                 {"encoding", &options->encoding},
+                 {"value", &options->value},
+                 {"decimal", &options->decimal}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (span_is(key, texts[i].key))
             *texts[i].text = value;
-    r->options.strict |= span_is(key, "strict");
-    r->options.merge_threads |= span_is(key, "merge_threads");
-    return !span_is(key, "rename") || array_add(&r->renames, value);
+    options->strict |= span_is(key, "strict");
+    options->merge_threads |= span_is(key, "merge_threads");
+    if (!span_is(key, "rename"))
+        return true;
+    const char **renames = arena_array(arena, options->rename_count + 1, sizeof *renames);
+    for (size_t i = 0; renames && i <= options->rename_count; i++)
+        renames[i] = i < options->rename_count ? options->renames[i] : value;
+    options->renames = renames;
+    options->rename_count++;
+    return renames != NULL;
 }
 
-static bool load_options(struct loaded_run *r, sqlite3 *db, int64_t run, struct error *err)
+bool reimport_options(sqlite3 *db, int64_t run, struct arena *arena, struct read_options *out,
+                      struct error *err)
 {
     sqlite3_stmt *rows = sql_prepare(db, options_sql, PARAMS({"run", value_integer(run)}), err);
     bool ok = true;
+    *out = (struct read_options){0};
     while (sql_next(rows, &ok, err)) {
-        const char *value = arena_copy(&r->arena, value_as_span(sql_column(rows, 1)));
-        ok = (value && take_option(r, value_as_span(sql_column(rows, 0)), value)) || fail_memory(err);
+        const char *value = arena_copy(arena, value_as_span(sql_column(rows, 1)));
+        ok =
+            (value && take_option(out, value_as_span(sql_column(rows, 0)), value, arena)) || fail_memory(err);
     }
     sqlite3_finalize(rows);
-    r->options.renames = r->renames.items;
-    r->options.rename_count = r->renames.count;
     return ok;
 }
 
@@ -69,15 +76,16 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
 {
     struct loaded_run r = {0};
     *out = NULL;
-    bool ok = sql_run(db, "BEGIN", NULL, err) &&
-              warehouse_end(db, load_options(&r, db, run, err) && load_files(&r, db, run, err), err) &&
-              (!r.origins.count ||
-               profile_read(&(struct read_request){&r.options, r.origins.items, r.origins.count}, out, err));
+    bool ok =
+        sql_run(db, "BEGIN", NULL, err) &&
+        warehouse_end(
+            db, reimport_options(db, run, &r.arena, &r.options, err) && load_files(&r, db, run, err), err) &&
+        (!r.origins.count ||
+         profile_read(&(struct read_request){&r.options, r.origins.items, r.origins.count}, out, err));
     for (size_t i = 0; i < r.files.count; i++)
         buffer_free(&r.files.items[i]);
     free(r.files.items);
     free(r.origins.items);
-    free(r.renames.items);
     arena_free(&r.arena);
     return ok;
 }

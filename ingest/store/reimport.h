@@ -3,7 +3,12 @@
 #define INGEST_STORE_REIMPORT_H
 
 #include "ingest/profile/profile.h"
+#include "ingest/read_options.h"
 #include "schema/sql.h"
+
+/* The options that the run was read with. Their texts live in the arena. */
+bool reimport_options(sqlite3 *db, int64_t run, struct arena *arena, struct read_options *out,
+                      struct error *err);
 
 /* Succeeds with NULL if the run has kept no original. It holds no lock while it parses. */
 bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error *err);

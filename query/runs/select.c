@@ -305,3 +305,20 @@ bool runs_select(struct query *q, const char *text, const char *benchmark, enum 
     free(ids.items);
     return ok;
 }
+
+bool runs_commit(struct query *q, const struct run_set *runs, bool is_needed, const char **out,
+                 struct error *err)
+{
+    struct value found[2];
+    if (!sql_row(q->db,
+                 "SELECT commit_id, min(coalesce(commit_id, '')) OVER () = max(commit_id) OVER () FROM runs\n"
+                 "WHERE id IN (SELECT value FROM json_each(:runs)) ORDER BY taken_at DESC, id DESC",
+                 PARAMS({"runs", value_text(runs->json)}), &q->arena, found, 2, err))
+        return false;
+    *out = found[0].text;
+    return !is_needed || found[1].integer ||
+           fail(err,
+                *out ? "name the runs of one commit"
+                     : "import it with --commit, or give it one with 'profdb tag RUN --set-commit HASH'",
+                "--repo needs to know the commit, and %s has %s", runs->label, *out ? "several" : "none");
+}

@@ -31,4 +31,9 @@ bool runs_of_ids(struct query *q, const int64_t *ids, size_t count, struct run_s
 /* Fails, with the nearest name, unless some run belongs to the benchmark. NULL passes. */
 bool runs_check_benchmark(struct query *q, const char *benchmark, struct error *err);
 
+/* The commit of the last of the runs, or NULL. If it `is_needed` to find their source, all must have the
+ * same. */
+bool runs_commit(struct query *q, const struct run_set *runs, bool is_needed, const char **out,
+                 struct error *err);
+
 #endif

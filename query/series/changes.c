@@ -8,6 +8,9 @@ static const char changes_sql[] = {
 static const char listed_sql[] = {
 #include "query/series/listed.sql.inc"
 };
+static const char public_sql[] = {
+#include "query/series/public.sql.inc"
+};
 static const char counts_sql[] = {
 #include "query/series/counts.sql.inc"
 };
@@ -68,6 +71,7 @@ bool report_changes(struct query *q, int64_t limit, struct table *out, struct er
         {"good_at", COLUMN_TIME, DATA_ONLY},
         {"good_commit", COLUMN_COMMIT, DATA_ONLY},
         {"moved", COLUMN_CHANGE, DATA_ONLY},
+        {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"number", COLUMN_ID, UNSEEN},
         {"series", COLUMN_ID, UNSEEN},
         {0},
@@ -92,13 +96,7 @@ bool report_changes(struct query *q, int64_t limit, struct table *out, struct er
 bool report_findings(struct query *q, const char *status, int64_t limit, struct table *out, struct error *err)
 {
     struct value n[COUNTS];
-    const char *sql = arena_format(&q->arena,
-                                   "SELECT *, case_name AS \"case\", commit_id AS \"commit\",\n"
-                                   "       iif(scope IN ('function', 'case', 'run'), NULL, iif(scope = "
-                                   "'subtree', 'its callees', 'its ' || scope))"
-                                   " AS extent\nFROM (%s)",
-                                   listed_sql);
-    if (!(sql || fail_memory(err)) || !sql_row(q->db, counts_sql, NULL, &q->arena, n, COUNTS, err))
+    if (!sql_row(q->db, counts_sql, NULL, &q->arena, n, COUNTS, err))
         return false;
     const struct column columns[] = {
         {"id", COLUMN_TEXT},
@@ -130,10 +128,13 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
         {"link", COLUMN_TEXT, DATA_ONLY},
         {"decided_by", COLUMN_TEXT, DATA_ONLY},
         {"decided_at", COLUMN_TIME, DATA_ONLY},
+        {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"decision", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"number", COLUMN_ID, UNSEEN},
         {0},
     };
     table_add_columns(out, columns);
-    if (!table_fill(out, q, sql, PARAMS({"status", value_text(status)}), limit, err))
+    if (!table_fill(out, q, listed_sql, PARAMS({"status", value_text(status)}), limit, err))
         return false;
     int64_t count = (int64_t)table_row_count(out) + out->omitted;
     const char *noun = table_text(out, "%s%sfinding", status ? status : "", status ? " " : "");
@@ -147,7 +148,5 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
 
 bool findings_make_table(struct query *q, struct error *err)
 {
-    const char *sql = arena_format(&q->arena, "CREATE TEMP TABLE findings AS %s", listed_sql);
-    return (sql || fail_memory(err)) && series_open(q, &(struct series_request){0}, err) &&
-           query_run(q, sql, PARAMS({"status", value_null()}), err);
+    return series_open(q, &(struct series_request){0}, err) && query_run(q, public_sql, NULL, err);
 }

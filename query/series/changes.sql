@@ -3,8 +3,7 @@
 SELECT * FROM (
   SELECT *, since AS run, commit_id AS "commit", id AS finding, case_name AS "case",
          CASE WHEN scope = 'run' AND kind <> 'outlier' THEN iif(change > 0, 'grew', 'shrank')
-              WHEN shape = 'creep' THEN kind || ' (creep)' ELSE kind END AS shown,
-         CASE scope WHEN 'subtree' THEN 'its callees' WHEN 'file' THEN 'its file' WHEN 'module' THEN 'its module' END AS extent
+              WHEN shape = 'creep' THEN kind || ' (creep)' ELSE kind END AS shown
   FROM (SELECT *, row_number() OVER (PARTITION BY since, kind ORDER BY abs(change) DESC) AS place FROM series_findings)
   WHERE :is_whole OR kind <> 'outlier' OR place <= 3
   ORDER BY kind = 'outlier', taken_at DESC, abs(change) DESC, function LIMIT :limit)

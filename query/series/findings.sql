@@ -41,6 +41,11 @@ SELECT f.*, d.series, d.benchmark, d.metric, d.unit, d.runner, d.per_iteration, 
               THEN 'accepted'
             ELSE 'open' END AS status,
        d.is_tonight AND coalesce(e.value, 'open') = 'open' AS is_new,
+       iif(f.kind = 'outlier', NULL,
+           iif(f.kind = 'regression', 'last good ', 'last before ') || night_in_words(f.good_at, f.good_commit)
+           || coalesce(iif(f.kind = 'regression', ', first bad ', ', first after ') || night_in_words(f.taken_at, f.commit_id), ''))
+         AS dates,
+       CASE f.scope WHEN 'subtree' THEN 'its callees' WHEN 'file' THEN 'its file' WHEN 'module' THEN 'its module' END AS extent,
        e.note, e.link, e.author AS decided_by, substr(e.made_at, 1, 19) || 'Z' AS decided_at
 FROM described f CROSS JOIN dated d USING (number)
 CROSS JOIN series_rules r ON r.benchmark = d.benchmark

@@ -4,6 +4,8 @@
 #include "schema/support/timestamp.h"
 #include "schema/units.h"
 
+#include <stdio.h>
+
 enum { REPETITIONS_WITHIN_SECONDS = 12 * 60 * 60, ID_BITS = 24 };
 
 /* A night is its first run's time, and then enough of its id to order the runs of one second. */
@@ -84,13 +86,24 @@ static void is_listed(sqlite3_context *context, int count, sqlite3_value **argum
     sqlite3_result_int(context, is_found);
 }
 
+/* night_in_words(taken_at, commit) */
+static void night_in_words(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct span time = value_as_span(sql_argument(arguments[0])),
+                commit = commit_shortened(value_as_span(sql_argument(arguments[1])));
+    char text[256];
+    snprintf(text, sizeof text, "%.10s%s%.*s%s", time.data, commit.size ? " (" : "", SPAN_SHOWN(commit),
+             commit.size ? ")" : "");
+    if (time.size)
+        sql_result(context, value_text(text));
+}
+
 int add_series_functions(sqlite3 *db)
 {
-    static const struct sql_function functions[] = {{"night_at", 1, night_at},
-                                                    {"unit_factor", 3, convert_unit},
-                                                    {"age_seconds", 1, age_seconds},
-                                                    {"is_listed", 2, is_listed},
-                                                    {0}};
+    static const struct sql_function functions[] = {
+        {"night_at", 1, night_at},   {"unit_factor", 3, convert_unit},      {"age_seconds", 1, age_seconds},
+        {"is_listed", 2, is_listed}, {"night_in_words", 2, night_in_words}, {0}};
     int status = add_functions(db, functions, NULL);
     return status ? status
                   : sqlite3_create_window_function(db, "night_of", 3, FUNCTION_FLAGS, NULL, add_run,

@@ -1,5 +1,7 @@
 -- The lasting changes, or those with :status, newest first.
-SELECT id, benchmark, metric, unit, scope, function, file, case_name, kind, status, base, new, since, name, taken_at,
-       commit_id, good_commit, via, note, link, change, shape, module, runner, good_name, good_at, decided_by, decided_at
+SELECT *, case_name AS "case", commit_id AS "commit",
+       iif(decided_at IS NULL, NULL,
+           'decided on ' || substr(decided_at, 1, 10) || coalesce(' by ' || decided_by, '') || coalesce(': ' || note, '')
+           || coalesce(' ' || link, '')) AS decision
 FROM series_findings WHERE kind <> 'outlier' AND (status = :status) IS NOT FALSE
-ORDER BY taken_at DESC, benchmark, metric, abs(change) DESC, id
+ORDER BY taken_at DESC, benchmark, metric, abs(change) DESC, id;

@@ -4,10 +4,12 @@
 #define QUERY_SERIES_REPORTS_H
 
 #include "query/series/sides.h"
+#include "query/source/repo.h"
 
 struct diff_request {
     struct sides_request sides;
-    const char *by; /* function, path, file or module; NULL for function */
+    const char *by;    /* function, path, line, file or module; NULL for function */
+    struct repo *repo; /* NULL, or where the lines' source is */
     bool sorts_by_total;
     int64_t limit;
 };

@@ -265,3 +265,10 @@ void table_free(struct table *table)
             free(section);
     }
 }
+
+void table_set(const struct table *table, struct value *row, const char *name, struct value value)
+{
+    const struct column *column = table_column(table, name);
+    if (column)
+        row[column - table->columns.items] = value;
+}

@@ -32,7 +32,7 @@ enum column_flag {
     WITH_SHARE = 4,   /* People also see the cost as a percentage of the total. */
     UNLESS_EMPTY = 8, /* People do not see the column if every cell is NULL. */
     INDENTED = 16,    /* People see it as a tree, by the row's `level` cell. The rows are depth first. */
-    BELOW = 32,       /* People see its lines of text below the row. */
+    BELOW = 32, /* People see its lines below the row; outside text, below its function if it has one. */
 };
 
 /* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an
@@ -123,6 +123,9 @@ static inline struct value *table_row(const struct table *table, size_t row)
 /* The column of that name, or NULL; and the row's cell in it, or NULL. */
 struct column *table_column(const struct table *table, const char *name);
 struct value table_cell(const struct table *table, const struct value *row, const char *name);
+
+/* Does nothing if there is no such column. A text must live as long as the table. */
+void table_set(const struct table *table, struct value *row, const char *name, struct value value);
 
 /* NULL if there is no such fact. */
 struct value table_fact(const struct table *table, const char *key);

@@ -46,9 +46,8 @@ static const struct value *first_status(const struct check *c, const char *flag)
     return NULL;
 }
 
-static const char *staleness_in_words(struct check *c)
+static const char *staleness_in_words(struct check *c, const struct value *row)
 {
-    const struct value *row = first_status(c, "is_stale");
     int64_t seconds = row ? value_as_integer(table_cell(c->statuses, row, "age")) : 0;
     struct figure age = seconds / 86400 > 1  ? figure_plural(seconds / 86400, "day")
                         : seconds / 3600 > 1 ? figure_plural(seconds / 3600, "hour")
@@ -58,10 +57,9 @@ static const char *staleness_in_words(struct check *c)
                : NULL;
 }
 
-static const char *blindness_in_words(struct check *c)
+static const char *blindness_in_words(struct check *c, const struct value *row)
 {
     const struct table *t = c->statuses;
-    const struct value *row = first_status(c, c->counts[CANNOT_SEE] ? "cannot_see" : "is_blind");
     if (!row)
         return NULL;
     double detectable = value_as_real(table_cell(t, row, "detectable")),
@@ -135,12 +133,38 @@ static bool has_row(const struct table *table, const char *column, const char *t
     return false;
 }
 
+/* CI systems show each row by itself. */
+static void word_rows(struct check *c)
+{
+    struct table *out = c->out, *statuses = c->statuses;
+    for (size_t i = 0; i < table_row_count(out); i++) {
+        struct value *row = table_row(out, i);
+        struct finding_words words = finding_in_row(out, row);
+        struct span verdict = value_as_span(table_cell(out, row, "verdict"));
+        table_set(out, row, "about", value_text(subject_in_words(out, &words)));
+        table_set(out, row, "sentence", value_text(finding_in_words(out, &words)));
+        table_set(out, row, "fails",
+                  value_integer(span_is(verdict, "regressed") ||
+                                (c->request->is_strict && span_is(verdict, "ongoing"))));
+    }
+    for (size_t i = 0; i < table_row_count(statuses); i++) {
+        struct value *row = table_row(statuses, i);
+        bool is_stale = table_cell(statuses, row, "is_stale").integer,
+             cannot_see = table_cell(statuses, row, "cannot_see").integer;
+        table_set(statuses, row, "fails", value_integer(is_stale || cannot_see));
+        if (is_stale || cannot_see || table_cell(statuses, row, "is_blind").integer)
+            table_set(statuses, row, "sentence",
+                      value_text(is_stale ? staleness_in_words(c, row) : blindness_in_words(c, row)));
+    }
+}
+
 static void conclude(struct check *c)
 {
     struct table *out = c->out;
     const int64_t *n = c->counts;
-    const char *stale = staleness_in_words(c), *blind = blindness_in_words(c),
-               *sentence = summary(c, stale, blind);
+    const char *stale = staleness_in_words(c, first_status(c, "is_stale"));
+    const char *blind = blindness_in_words(c, first_status(c, n[CANNOT_SEE] ? "cannot_see" : "is_blind"));
+    const char *sentence = summary(c, stale, blind);
     out->has_regression = n[REGRESSED] || n[STALE] || n[CANNOT_SEE] || (c->request->is_strict && n[ONGOING]);
     set_summary(out, sentence);
     table_add_fact(out, "regressions", value_integer(n[REGRESSED]));
@@ -192,6 +216,14 @@ static void add_columns(struct check *c)
         {"good_commit", COLUMN_TEXT, DATA_ONLY},
         {"note", COLUMN_TEXT, DATA_ONLY},
         {"link", COLUMN_TEXT, DATA_ONLY},
+        {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"details", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"line", COLUMN_ID, UNSEEN},
+        {"path", COLUMN_FILE, UNSEEN},
+        {"key", COLUMN_TEXT, UNSEEN},
+        {"about", COLUMN_TEXT, UNSEEN},
+        {"sentence", COLUMN_TEXT, UNSEEN},
+        {"fails", COLUMN_ID, UNSEEN},
         {"number", COLUMN_ID, UNSEEN},
         {"series", COLUMN_ID, UNSEEN},
         {0},
@@ -222,6 +254,8 @@ static bool fill_statuses(struct check *c, struct error *err)
         {"cannot_see", COLUMN_ID, UNSEEN},
         {"must_see", COLUMN_ID, UNSEEN},
         {"age", COLUMN_ID, UNSEEN},
+        {"sentence", COLUMN_TEXT, UNSEEN},
+        {"fails", COLUMN_ID, UNSEEN},
         {0},
     };
     struct query unnoted = {c->q->db};
@@ -260,6 +294,7 @@ bool report_check(struct query *q, const struct check_request *request, struct t
                     err) ||
         !series_describe(q, out, err))
         return false;
+    word_rows(&c);
     conclude(&c);
     return true;
 }

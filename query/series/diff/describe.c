@@ -22,8 +22,13 @@ static const char *largest(const struct diff *d, struct table *table, const char
             struct span name = value_as_span(table_cell(section, row, d->by)), callers;
             if (strcmp(d->by, "path") == 0)
                 span_split_last(name, ";", &callers, &name);
+            struct value line = table_cell(section, row, "line");
+            if (line.type)
+                f.function = value_text(table_text(table, "line %lld of %s", (long long)line.integer,
+                                                   name_in_words(table, f.function.text)));
             /* Only the whole run has no total. */
-            if (section == table && (name.size || table_cell(section, row, "delta_total").type))
+            if (section == table && strcmp(d->by, "line") != 0 &&
+                (name.size || table_cell(section, row, "delta_total").type))
                 f.function =
                     value_text(name.size ? name.data : table_text(table, "the code with no %s", d->by));
             best = f;
@@ -100,6 +105,9 @@ static void add_notes(const struct diff *d, struct table *table)
                        c->is_sampled
                            ? "sampling error is known but the noise between runs is not"
                            : "the noise between runs is only guessed, from how well the functions agree");
+    if (strcmp(d->by, "line") == 0 && !d->request->repo)
+        table_add_note(table, "Lines are matched by number, so those that an edit has shifted look changed. "
+                              "--repo matches them by their text.");
     if (c->has_some_iterations && !d->sides.is_per_iteration)
         table_add_note(table, "Only some of the runs have --iterations, so all are compared as measured.");
 }

@@ -1,6 +1,8 @@
 /* diff: has the series layer compare two sides, and reads the rows from their costs. */
 #include "query/series/diff/diff.h"
 
+#include "query/reports/reports.h"
+
 #include <math.h>
 
 static const char start_sql[] = {
@@ -20,6 +22,9 @@ static const char load_tree_sql[] = {
 };
 static const char add_paths_sql[] = {
 #include "query/series/diff/add_paths.sql.inc"
+};
+static const char add_lines_sql[] = {
+#include "query/series/diff/add_lines.sql.inc"
 };
 static const char whole_run_sql[] = {
 #include "query/series/diff/whole_run.sql.inc"
@@ -54,7 +59,12 @@ static bool add_run(struct diff *d, int64_t place, struct error *err)
         !sides_open_run(&d->sides, run[RUN].integer, scope, err))
         return false;
     const struct param *params = PARAMS({"run", value_integer(place)}, {"is_new", run[IS_NEW]},
-                                        {"by", value_text(d->by)}, {"per_work", run[PER_WORK]});
+                                        {"by", value_text(d->by)}, {"per_work", run[PER_WORK]},
+                                        {"has_totals", value_integer(scope->has_totals && !scope->is_graph)});
+    if (is_by(d, "line"))
+        return use_frames(scope, NULL, false, err) &&
+               (!d->request->repo || diff_anchor_lines(scope, d->request->repo, err)) &&
+               query_run(q, add_lines_sql, params, err);
     if (is_by(d, "path"))
         return scope_use_tree(scope, err) &&
                (scope_is_in_memory(scope) || query_run(q, load_tree_sql, NULL, err)) &&
@@ -84,7 +94,8 @@ static bool compare_functions(struct diff *d, struct error *err)
 static bool compare_others(struct diff *d, struct error *err)
 {
     const struct run_set *runs = d->sides.request.runs;
-    bool ok = !is_by(d, "path") || sides_compare(&d->sides, COMPARE_NOTHING, ALL_ROWS, err);
+    bool ok =
+        !(is_by(d, "path") || is_by(d, "line")) || sides_compare(&d->sides, COMPARE_NOTHING, ALL_ROWS, err);
     for (size_t i = 0; ok && i < runs[BASE].count + runs[NEW].count; i++)
         ok = add_run(d, (int64_t)i, err);
     return ok && sides_compare(&d->sides, COMPARE_ITEMS, shortlist_of(d), err);
@@ -110,10 +121,15 @@ static void add_columns(const struct diff *d, struct table *out)
                                              {"file", COLUMN_FILE, DATA_ONLY},
                                              {"module", COLUMN_FILE, DATA_ONLY},
                                              {0}};
+    static const struct column line[] = {{"function", COLUMN_FUNCTION},
+                                         {"file", COLUMN_FILE, UNLESS_EMPTY},
+                                         {"line", COLUMN_ID},
+                                         {"source", COLUMN_TEXT, UNLESS_EMPTY},
+                                         {0}};
     const struct column other[] = {{d->by, is_by(d, "path") ? COLUMN_PATH : COLUMN_FILE}, {0}};
     const struct column via[] = {{"via", COLUMN_PATH, is_by(d, "path") ? DATA_ONLY : UNLESS_EMPTY}, {0}};
     table_add_columns(out, costs);
-    table_add_columns(out, is_by(d, "function") ? function : other);
+    table_add_columns(out, is_by(d, "function") ? function : is_by(d, "line") ? line : other);
     table_add_columns(out, via);
     table_add_columns(out, (const struct column[]){{"moved", COLUMN_CHANGE, DATA_ONLY}, {0}});
 }

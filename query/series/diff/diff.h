@@ -14,4 +14,7 @@ struct diff {
 /* Gives the report its opening sentence, facts and notes. Its rows must be there. */
 bool diff_describe(const struct diff *diff, struct table *table, struct error *err);
 
+/* Fills diff_anchors for the lines of a scope of one run. */
+bool diff_anchor_lines(const struct scope *scope, struct repo *repo, struct error *err);
+
 #endif

@@ -21,7 +21,7 @@ chosen AS MATERIALIZED (
         FROM sums LEFT JOIN verdicts ON judged IS item)
   ORDER BY verdict IS NULL, abs(growth) DESC, item LIMIT :limit),
 named AS (
-  SELECT chosen.*, function, file, module,
+  SELECT chosen.*, function, coalesce(last.file, n.file) AS file, module, last.line, last.source,
          iif(:by = 'path',
              (WITH RECURSIVE up (level, parent_id, function_id) AS (
                 SELECT 0, parent_id, function_id FROM diff_costs WHERE id = chosen.row_id
@@ -30,15 +30,15 @@ named AS (
               SELECT group_concat(replace(name, ';', ':'), ';')
               FROM (SELECT coalesce(name, '<Other>') AS name
                     FROM up LEFT JOIN functions ON id = function_id ORDER BY level DESC)), NULL) AS path
-  FROM chosen LEFT JOIN scope_names USING (function_id))
+  FROM chosen LEFT JOIN scope_names n USING (function_id) LEFT JOIN diff_costs last ON last.id = row_id)
 SELECT coalesce(verdict, 'unchanged') AS verdict, base, new, delta,
        coalesce(left_over, coalesce(new, 0) / :scale - coalesce(base, 0)) / :total AS change,
        nullif(moved, 0) / :total AS moved,
        base_total, new_total, delta_total, base_calls, new_calls,
-       iif(function_id IS NULL, NULL, coalesce(function, '<Other>')) AS function, path, file, module,
+       iif(function_id IS NULL, NULL, coalesce(function, '<Other>')) AS function, path, file, module, line, source,
        (SELECT CASE :by WHEN 'file' THEN file WHEN 'module' THEN module ELSE function END
         FROM scope_names
         WHERE function_id = iif(:by = 'function', via_id,
                                 (SELECT max(function_id) FROM diff_costs WHERE via_id NOT NULL AND item = via_id))) AS via
 FROM named
-ORDER BY growth DESC, function, file, path;
+ORDER BY growth DESC, function, file, path, line;
