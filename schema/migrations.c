@@ -1,6 +1,7 @@
 #include "schema/migrations.h"
 
 #include "schema/outline.h"
+#include "schema/upkeep/run_edits.h"
 #include "schema/warehouse.h"
 
 #include <inttypes.h>
@@ -23,9 +24,16 @@ static const char records_sql[] = {
 static const char migrate_1_sql[] = {
 #include "schema/migrate_1_runs.sql.inc"
 };
-static const char *const creation[] = {schema_sql, records_sql, views_sql, statistics_sql, NULL};
-static const char *const from_1[] = {migrate_1_sql,  records_sql,      views_sql,
-                                     statistics_sql, outline_runs_sql, NULL};
+static const char sharing_sql[] = {
+#include "schema/sharing.sql.inc"
+};
+static const char migrate_1_edits_sql[] = {
+#include "schema/migrate_1_edits.sql.inc"
+};
+static const char *const creation[] = {schema_sql, records_sql, sharing_sql, views_sql, statistics_sql, NULL};
+static const char *const from_1[] = {migrate_1_sql,   records_sql,         sharing_sql,
+                                     views_sql,       statistics_sql,      outline_runs_sql,
+                                     add_imports_sql, migrate_1_edits_sql, NULL};
 static const char *const *const migrations[] = {from_1};
 
 const struct schema_history schema_history = {.version = 2, .creation = creation, .migrations = migrations};
@@ -37,8 +45,9 @@ static bool check_tables(sqlite3 *db, struct error *err)
     return sql_integer(db,
                        "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
                        "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema || "
-                       ":records, 'CREATE TABLE ' || lower(name) || ' (')))",
-                       PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)}),
+                       ":records || :sharing, 'CREATE TABLE ' || lower(name) || ' (')))",
+                       PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)},
+                              {"sharing", value_text(sharing_sql)}),
                        &impostors, err) &&
            (!impostors ||
             fail_at(err, where_file(sqlite3_db_filename(db, "main")),

@@ -21,6 +21,7 @@ CREATE TABLE edit_log ( -- Internal: each change of a setting, and each decision
   last_uid  TEXT, -- the last run that a decision is about,
   last_at   TEXT, -- and its time
   author    TEXT,
+  finding   TEXT, -- for a decision, that row of kept_findings as it was then: a JSON object
   made_at   TEXT NOT NULL  -- ISO 8601, UTC, to the millisecond
 ) WITHOUT ROWID;
 CREATE INDEX edit_log_by_subject ON edit_log (kind, benchmark, subject, made_at);

@@ -59,15 +59,15 @@ static void a_refused_tag_changes_nothing(void **state)
     assert_string_equal(query(w, "SELECT count(*) FROM run_tags"), "0");
 }
 
-static void removing_every_run_empties_every_table_and_gives_the_space_back(void **state)
+static void removing_every_run_leaves_only_its_edits_and_gives_the_space_back(void **state)
 {
     struct world *w = *state;
     for (const char *const *path = sample_profiles; *path; path++)
         succeed(w, "import", *path, "--tag", "k=v");
     size_t before = read_file(w, own(w)).size;
     succeed(w, "rm", "@all");
-    struct span tables =
-        span_of(query(w, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"));
+    struct span tables = span_of(query(w, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT "
+                                          "LIKE 'sqlite%' AND name <> 'run_edits'"));
     for (struct span table; span_next_line(&tables, &table);)
         if (strcmp(query(w, text_of(w, "SELECT count(*) FROM %.*s", SPAN_SHOWN(table))), "0") != 0)
             fail_test("%.*s has rows", SPAN_SHOWN(table));
@@ -286,7 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(tag_sets_removes_and_corrects),
         TEST(a_refused_tag_changes_nothing),
-        TEST(removing_every_run_empties_every_table_and_gives_the_space_back),
+        TEST(removing_every_run_leaves_only_its_edits_and_gives_the_space_back),
         TEST(a_large_file_is_rewritten_once_a_tenth_of_it_is_free_or_by_prune_alone),
         TEST(rm_keeps_the_functions_that_only_call_whether_few_or_many),
         TEST(rm_spares_baselines_and_a_dry_run_spares_all),

@@ -1,5 +1,6 @@
 #include "cli/measure.h"
 #include "query/series/decisions.h"
+#include "schema/upkeep/run_edits.h"
 
 static bool accept_runs(struct call *call, struct error *err)
 {
@@ -11,7 +12,9 @@ static bool accept_runs(struct call *call, struct error *err)
     bool ok = warehouse_begin(call->warehouse, err) &&
               runs_select(&call->query, call->arguments.items[0], call_option(call, "benchmark"),
                           SELECT_TO_COMBINE, &runs, err) &&
-              accept_as_baseline(&call->query, &runs, !undoes, &changed, err);
+              accept_as_baseline(&call->query, &runs, !undoes, &changed, err) &&
+              (!changed || run_edits_add(call->warehouse, runs.json, "is_accepted", span_of(""),
+                                         value_text(undoes ? "0" : "1"), err));
     if (!warehouse_end(call->warehouse, ok, err))
         return false;
     if (!changed)

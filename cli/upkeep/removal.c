@@ -3,6 +3,7 @@
 #include "query/reports/reports.h"
 #include "query/series/decisions.h"
 #include "query/table/figures.h"
+#include "schema/upkeep/run_edits.h"
 
 static bool spare_baselines(struct call *call, struct run_set *runs, int64_t *spared, struct error *err)
 {
@@ -16,12 +17,15 @@ static bool spare_baselines(struct call *call, struct run_set *runs, int64_t *sp
     return ok;
 }
 
-/* What is pruned did happen, and its findings stay. What is removed by name should never have been there. */
-static bool settle_findings(struct call *call, const struct run_set *runs, enum removal what,
-                            struct error *err)
+/* What is pruned did happen: its findings stay, and so does it in other warehouses. What is removed by name
+ * should never have been there. */
+static bool settle_records(struct call *call, const struct run_set *runs, enum removal what,
+                           struct error *err)
 {
-    return what == REMOVE_ORIGINALS ||
-           (call->arguments.count ? findings_forget : findings_keep)(&call->query, runs, err);
+    if (call->arguments.count)
+        return findings_forget(&call->query, runs, err) &&
+               run_edits_add(call->warehouse, runs->json, "removal", span_of(""), value_null(), err);
+    return what == REMOVE_ORIGINALS || findings_keep(&call->query, runs, err);
 }
 
 static void describe(struct table *out, int64_t count, int64_t spared, enum removal what, bool is_dry)
@@ -65,7 +69,7 @@ bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run
               report_runs(&call->query, &runs, NULL, limit, out, err) && table_load(out, err);
     describe(out, (int64_t)runs.count, spared, what, is_dry);
     ok = ok && table_check(out, err) &&
-         (is_dry || (settle_findings(call, &runs, what, err) && remove_runs(db, runs.json, what, err) &&
+         (is_dry || (settle_records(call, &runs, what, err) && remove_runs(db, runs.json, what, err) &&
                      remove_unused(db, err)));
     if (!warehouse_end(db, ok, err))
         return false;

@@ -5,6 +5,7 @@
 #include "schema/outline.h"
 #include "schema/support/text.h"
 #include "schema/support/timestamp.h"
+#include "schema/upkeep/run_edits.h"
 #include "schema/warehouse.h"
 
 enum { PIECE_BYTES = 4 << 20 };
@@ -202,6 +203,12 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
     return write_profile(db, p, spec, detail, NULL, run, err);
 }
 
+bool store_known(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
+                 int64_t *run, struct error *err)
+{
+    return write_profile(db, p, spec, DETAIL_ALL, known, run, err);
+}
+
 static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
                         struct error *err)
 {
@@ -231,7 +238,10 @@ bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spe
     bool ok = warehouse_begin(db, err) && (!known || known_refresh(known, db, err)) &&
               find_repeat(db, p, spec, run, err);
     *is_new = ok && !*run;
-    ok = warehouse_end(db, ok && (*run || write_profile(db, p, spec, DETAIL_ALL, known, run, err)), err);
+    ok = warehouse_end(
+        db,
+        ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err))),
+        err);
     if (!ok && known)
         known_forget(known);
     return ok;

@@ -33,10 +33,14 @@ enum detail {
 bool store_profile(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                    enum detail detail, int64_t *run, struct error *err);
 
-/* Adds a run in one transaction, or leaves the warehouse as it was. A run is not added again if its uid is
- * there, or if its bytes and benchmark are equal, and so are the name, time and commit that the spec gives.
- * `known` carries ids from one call to the next, between which `db` must write nothing else; it may be
- * NULL. */
+/* The same in full detail, with the rows that earlier runs have made known. See known_refresh. */
+bool store_known(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
+                 struct known_rows *known, int64_t *run, struct error *err);
+
+/* Adds a run and the edit that tells of it in one transaction, or leaves the warehouse as it was. A run is
+ * not added again if its uid is there, or if its bytes and benchmark are equal, and so are the name, time and
+ * commit that the spec gives. `known` carries ids from one call to the next, between which `db` must write
+ * nothing else; it may be NULL. */
 bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                 struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
 

@@ -1,5 +1,5 @@
-/* Changing what the user said about runs. `runs` is a JSON array of ids. These work in the caller's
- * transaction. */
+/* Changing what the user said about runs, with an edit for each change. `runs` is a JSON array of ids. These
+ * work in the caller's transaction. */
 #ifndef SCHEMA_UPKEEP_DESCRIBE_H
 #define SCHEMA_UPKEEP_DESCRIBE_H
 

@@ -1,6 +1,8 @@
 #include "schema/upkeep/merge.h"
 
 #include "schema/outline.h"
+#include "schema/upkeep/records.h"
+#include "schema/upkeep/run_edits.h"
 #include "schema/warehouse.h"
 
 static const char missing_sql[] = {
@@ -11,6 +13,9 @@ static const char shared_sql[] = {
 };
 static const char runs_sql[] = {
 #include "schema/upkeep/merge_runs.sql.inc"
+};
+static const char edits_sql[] = {
+#include "schema/upkeep/merge_edits.sql.inc"
 };
 static const char records_sql[] = {
 #include "schema/upkeep/merge_records.sql.inc"
@@ -52,6 +57,8 @@ bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *o
            sql_integer(db,
                        "SELECT (SELECT count(*) FROM (SELECT uid FROM other.edit_log EXCEPT SELECT uid FROM "
                        "main.edit_log))\n"
+                       "  + (SELECT count(*) FROM (SELECT uid FROM other.run_edits WHERE kind <> 'import' "
+                       "EXCEPT SELECT uid FROM main.run_edits))\n"
                        "  + (SELECT count(*) FROM (SELECT * FROM other.kept_findings EXCEPT SELECT * FROM "
                        "main.kept_findings))",
                        NULL, &out->records, err);
@@ -64,7 +71,9 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
     bool ok = warehouse_begin(db, err) && find_among(db, runs, &arena, &missing, err) &&
               (!missing.count || (sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
                                   sql_run(db, runs_sql, NULL, err) && outline_runs(db, 0, INT64_MAX, err))) &&
-              sql_run(db, records_sql, NULL, err);
+              edit_views_open(db, err) &&
+              sql_run(db, edits_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
+              run_edits_settle(db, err) && sql_run(db, records_sql, NULL, err) && records_take(db, err);
     *added = missing.count;
     arena_free(&arena);
     return warehouse_end(db, ok, err);

@@ -14,7 +14,7 @@ bool merge_detach(sqlite3 *db, struct error *err);
 struct missing_runs {
     const char *json; /* their ids there */
     int64_t count, others;
-    int64_t records; /* how many settings, decisions and kept findings are only there */
+    int64_t records; /* how many edits and kept findings are only there */
 };
 
 bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err);

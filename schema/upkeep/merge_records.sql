@@ -1,7 +1,13 @@
--- The last part of a merge: settings, decisions, and the findings on record. Of two records of one finding, the one
--- that has seen more nights stays.
+-- The last part of a merge: settings, decisions, and the findings on record.
 INSERT OR IGNORE INTO main.edit_log SELECT * FROM other.edit_log;
 
-REPLACE INTO main.kept_findings
-SELECT * FROM other.kept_findings o
-WHERE NOT EXISTS (SELECT 1 FROM main.kept_findings k WHERE k.id = o.id AND (k.anchor_at, k.is_pruned) >= (o.anchor_at, o.is_pruned));
+INSERT INTO offered_records SELECT * FROM other.kept_findings;
+
+-- What the other has borrowed stays borrowed, so that `pull` gives it back.
+INSERT INTO main.finding_notes SELECT * FROM other.finding_notes WHERE is_borrowed
+ON CONFLICT DO UPDATE SET is_borrowed = 1;
+
+-- A gap is left where neither has runs.
+INSERT OR IGNORE INTO main.gaps SELECT * FROM other.gaps;
+DELETE FROM main.gaps AS g
+WHERE EXISTS (SELECT 1 FROM main.runs WHERE benchmark = g.benchmark AND taken_at BETWEEN from_at AND until_at);
