@@ -16,7 +16,21 @@ static const char calls_sql[] = {
 
 /* The columns of load_series.sql and of load_runs.sql. */
 enum { SERIES, IS_EXACT, IS_SCALED, OF_CASES, MIN_CHANGE, WINDOW, MAX_SLOWDOWN, MUST_SEE };
-enum { NIGHT, RUN, COMMIT, IS_ACCEPTED, WEIGHT, PER_WORK, WHOLE, KEPT, BASIS, PERIOD, OUTLINE, STORED_ID };
+enum {
+    NIGHT,
+    RUN,
+    COMMIT,
+    IS_ACCEPTED,
+    WEIGHT,
+    PER_WORK,
+    WHOLE,
+    KEPT,
+    BASIS,
+    PERIOD,
+    OUTLINE,
+    STORED_ID,
+    GAPS
+};
 
 static bool start(struct loader *l, sqlite3_stmt **statement, const char *sql, const struct param *params)
 {
@@ -63,6 +77,7 @@ static bool add_run(struct loader *l, sqlite3_stmt *row, bool for_sides)
                    sqlite3_column_double(row, PER_WORK)))
         return false;
     struct night *night = &n->all.items[n->all.count - 1];
+    night->gaps = (size_t)sqlite3_column_int64(row, GAPS);
     night->end = n->costs.count;
     night->runs++;
     night->whole += sqlite3_column_double(row, WHOLE);

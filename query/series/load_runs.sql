@@ -14,7 +14,9 @@ SELECT night, w.run_id, commit_hash,
             WHEN o.metric_id = stored_id AND NOT :in_full THEN o.costs
             ELSE (SELECT outline_of(function_id, self, total, calls, iif(:in_full, 0, w.total * 1.0 / factor), :is_exact)
                   FROM function_costs WHERE (run_id, metric_id) = (w.run_id, stored_id)) END,
-       iif(p.run_id IS NULL, stored_id, NULL)
+       iif(p.run_id IS NULL, stored_id, NULL),
+       (SELECT count(*) FROM gaps
+        WHERE benchmark = (SELECT benchmark FROM series WHERE id = :series) AND unixepoch(until_at) < w.taken)
 FROM series_weights w
 LEFT JOIN series_costs p ON (p.series, p.run_id) = (:series, w.run_id) AND p.function_id IS NULL
 LEFT JOIN run_outlines o ON o.run_id = w.run_id

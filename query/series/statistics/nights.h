@@ -57,6 +57,8 @@ struct night {
     double period;   /* what one sample adds to a cost; 0 unless the metric is sampled */
     uint64_t commit; /* a hash; 0 if unknown */
     bool is_accepted;
+    size_t
+        gaps; /* how many stretches of nights before it were not pulled; anything may have changed in one */
 };
 
 struct call_cost {

@@ -60,10 +60,10 @@ void replay_free(struct replay *r)
 
 bool replay_can_judge(const struct replay *r, size_t night)
 {
-    size_t runs = 0;
-    for (size_t i = 0; i < night && runs < LEAST_EARLIER_RUNS; i++)
-        runs += night_at(r, i)->runs;
-    return night > 0 && (r->rules->is_exact || runs >= LEAST_EARLIER_RUNS || night >= r->rules->window);
+    size_t runs = 0, nights = 0;
+    while (runs < LEAST_EARLIER_RUNS && !replay_starts_afresh(r, night - nights))
+        runs += night_at(r, night - ++nights)->runs;
+    return nights > 0 && (r->rules->is_exact || runs >= LEAST_EARLIER_RUNS || nights >= r->rules->window);
 }
 
 /* ---- The pace ---- */
@@ -271,6 +271,11 @@ bool replay_night(struct replay *r)
 {
     size_t tonight = r->count++;
     bool ok = find_pace(r, tonight);
+    for (size_t column = 0; tonight && replay_starts_afresh(r, tonight) && column < r->grid->columns.count;
+         column++) {
+        *replay_mark(r, tonight, column) |= MARK_DECIDED | MARK_LEVEL;
+        r->tracks[column] = (struct track){tonight, tonight, .latest = r->tracks[column].latest};
+    }
     for (size_t column = 0; ok && column < r->grid->columns.count; column++)
         ok = judge_column(r, column, tonight);
     for (size_t column = 0; night_at(r, tonight)->is_accepted && column < r->grid->columns.count; column++) {

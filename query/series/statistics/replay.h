@@ -88,6 +88,13 @@ void replay_free(struct replay *replay);
 /* Whether enough runs came before the night for it to be judged. */
 bool replay_can_judge(const struct replay *replay, size_t night);
 
+/* Whether it is the first night, or the first after a gap. No change is seen across one. */
+static inline bool replay_starts_afresh(const struct replay *replay, size_t night)
+{
+    const struct night *nights = replay->grid->nights->all.items;
+    return !night || nights[night].gaps != nights[night - 1].gaps;
+}
+
 static inline unsigned char *replay_mark(const struct replay *replay, size_t night, size_t column)
 {
     return &replay->marks[night * replay->grid->columns.count + column];

@@ -201,7 +201,7 @@ static void redate(struct replay *r, struct step *step)
 static size_t runs_before(const struct replay *r, size_t column, size_t end)
 {
     size_t runs = 0;
-    for (size_t night = end; night-- > 0 && runs < LEAST_EARLIER_RUNS;)
+    for (size_t night = end; !replay_starts_afresh(r, night--) && runs < LEAST_EARLIER_RUNS;)
         runs += replay_counts(r, night, column) ? r->grid->nights->all.items[night].runs : 0;
     return runs;
 }
