@@ -59,6 +59,10 @@ static bool run_reader(struct reading *r, struct input *in, struct error *err)
 static bool read_converted(struct reading *r, struct input *in, bool is_stored, struct error *err)
 {
     struct conversion c;
+    if (r->request->forbids_programs)
+        return fail_at(err, input_where(in), NULL,
+                       "only the program '%s' could read this, and it is not started on a file from a remote",
+                       r->reader->converter->words[0]);
     if (!is_stored)
         input_keep_no_more(in);
     if (!conversion_start(&c, r->reader->converter, in, r->request->keep_sources && !is_stored, &r->arena,

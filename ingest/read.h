@@ -13,6 +13,7 @@ struct read_request {
     bool keep_sources;
     bool were_found; /* They come from a directory, so a file in no sure format is passed over. */
     struct progress progress;
+    bool forbids_programs; /* They come from someone else, so no converter is started on them. */
 };
 
 static inline struct origin origin_of_path(const char *path)

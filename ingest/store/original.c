@@ -119,3 +119,13 @@ bool original_check(sqlite3 *db, int64_t run, int64_t part, bool *is_bad, struct
     *is_bad = false;
     return restore(db, run, part, NULL, NULL, is_bad, err) || *is_bad;
 }
+
+bool original_unpack(struct span packed, int64_t size, struct buffer *out, bool *is_bad, struct error *err)
+{
+    struct unpacking u = {.buffer = out, .left = size};
+    XXH3_128bits_reset(&u.hash);
+    bool ok = (unpack(&u, packed) && !out->failed) || fail_memory(err);
+    ZSTD_freeDCtx(u.unpacker);
+    *is_bad = u.is_damaged || u.left;
+    return ok;
+}

@@ -23,4 +23,8 @@ bool original_load(sqlite3 *db, int64_t run, int64_t part, struct buffer *out, s
 /* Whether the file is missing or damaged. False only if that could not be found out. */
 bool original_check(sqlite3 *db, int64_t run, int64_t part, bool *is_bad, struct error *err);
 
+/* Adds to the buffer the file of that size which packed bytes stand for, unless they are bad. False only if
+ * memory runs out. */
+bool original_unpack(struct span packed, int64_t size, struct buffer *out, bool *is_bad, struct error *err);
+
 #endif

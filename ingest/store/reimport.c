@@ -1,53 +1,26 @@
 #include "ingest/store/reimport.h"
 
-#include "ingest/read.h"
 #include "ingest/store/original.h"
 #include "ingest/store/store.h"
+#include "ingest/store/stored_options.h"
 #include "schema/upkeep/remove.h"
 #include "schema/warehouse.h"
 
 #include <inttypes.h>
 
-static const char options_sql[] = {
-#include "ingest/store/read_options.sql.inc"
-};
-
 struct loaded_run {
-    struct read_options options;
-    ARRAY(const char *) renames;
+    struct stored_options stored;
     ARRAY(struct origin) origins;
     ARRAY(struct buffer) files;
     struct arena arena;
 };
 
-static bool take_option(struct loaded_run *r, struct span key, const char *value)
-{
-    const struct {
-        const char *key, **text;
-    } texts[] = {{"from", &r->options.from},
-                 {"encoding", &r->options.encoding},
-                 {"value", &r->options.value},
-                 {"decimal", &r->options.decimal}};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (span_is(key, texts[i].key))
-            *texts[i].text = value;
-    r->options.strict |= span_is(key, "strict");
-    r->options.merge_threads |= span_is(key, "merge_threads");
-    return !span_is(key, "rename") || array_add(&r->renames, value);
-}
-
 static bool load_options(struct loaded_run *r, sqlite3 *db, int64_t run, struct error *err)
 {
-    sqlite3_stmt *rows = sql_prepare(db, options_sql, PARAMS({"run", value_integer(run)}), err);
-    bool ok = true;
-    while (sql_next(rows, &ok, err)) {
-        const char *value = arena_copy(&r->arena, value_as_span(sql_column(rows, 1)));
-        ok = (value && take_option(r, value_as_span(sql_column(rows, 0)), value)) || fail_memory(err);
-    }
-    sqlite3_finalize(rows);
-    r->options.renames = r->renames.items;
-    r->options.rename_count = r->renames.count;
-    return ok;
+    struct value json;
+    return sql_row(db, "SELECT options FROM runs WHERE id = :run", PARAMS({"run", value_integer(run)}),
+                   &r->arena, &json, 1, err) &&
+           stored_options_load(&r->stored, db, json, err);
 }
 
 static bool load_files(struct loaded_run *r, sqlite3 *db, int64_t run, struct error *err)
@@ -69,15 +42,16 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
 {
     struct loaded_run r = {0};
     *out = NULL;
-    bool ok = sql_run(db, "BEGIN", NULL, err) &&
-              warehouse_end(db, load_options(&r, db, run, err) && load_files(&r, db, run, err), err) &&
-              (!r.origins.count ||
-               profile_read(&(struct read_request){&r.options, r.origins.items, r.origins.count}, out, err));
+    bool ok =
+        sql_run(db, "BEGIN", NULL, err) &&
+        warehouse_end(db, load_options(&r, db, run, err) && load_files(&r, db, run, err), err) &&
+        (!r.origins.count ||
+         profile_read(&(struct read_request){&r.stored.options, r.origins.items, r.origins.count}, out, err));
     for (size_t i = 0; i < r.files.count; i++)
         buffer_free(&r.files.items[i]);
     free(r.files.items);
     free(r.origins.items);
-    free(r.renames.items);
+    stored_options_free(&r.stored);
     arena_free(&r.arena);
     return ok;
 }
@@ -107,16 +81,21 @@ static bool replace(sqlite3 *db, int64_t run, const struct profile *profile, str
                                   .uid = value_as_span(old[UID]).data};
     char runs[32];
     snprintf(runs, sizeof runs, "[%" PRId64 "]", run);
-    return remove_runs(db, runs, REMOVE_FIGURES, err) &&
+    return remove_runs(db, runs, REMOVE_FIGURES | (profile->keeps_sources ? REMOVE_ORIGINALS : 0), err) &&
            store_profile(db, profile, &spec, DETAIL_ALL, &run, err) &&
            sql_run(db, "UPDATE runs SET is_accepted = :is_accepted WHERE id = :run",
                    PARAMS({"run", value_integer(run)}, {"is_accepted", old[IS_ACCEPTED]}), err);
 }
 
-bool reimport_replace(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err)
+bool reimport_within(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err)
 {
     struct arena arena = {0};
-    bool ok = warehouse_begin(db, err) && warehouse_end(db, replace(db, run, profile, &arena, err), err);
+    bool ok = replace(db, run, profile, &arena, err);
     arena_free(&arena);
     return ok;
+}
+
+bool reimport_replace(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err)
+{
+    return warehouse_begin(db, err) && warehouse_end(db, reimport_within(db, run, profile, err), err);
 }

@@ -12,4 +12,7 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
  * run stays. Shared rows that fall out of use are left for remove_unused. */
 bool reimport_replace(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err);
 
+/* The same within the caller's transaction. */
+bool reimport_within(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err);
+
 #endif
