@@ -11,6 +11,11 @@ INSERT INTO threads SELECT * FROM stored.threads WHERE run_id IN (SELECT id FROM
 INSERT INTO function_costs SELECT * FROM stored.function_costs WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO run_outlines SELECT * FROM stored.run_outlines WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO calls SELECT * FROM stored.calls WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO run_cases SELECT * FROM stored.run_cases WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO cases SELECT * FROM stored.cases WHERE id IN (SELECT case_id FROM run_cases);
+INSERT INTO case_metrics SELECT * FROM stored.case_metrics WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO case_values SELECT * FROM stored.case_values WHERE run_id IN (SELECT id FROM runs);
+INSERT INTO repetitions SELECT * FROM stored.repetitions WHERE run_id IN (SELECT id FROM runs);
 INSERT INTO paths SELECT * FROM stored.paths;
 
 INSERT INTO chain_costs SELECT * FROM stored.chain_costs WHERE :with_tree AND run_id IN (SELECT id FROM runs);

@@ -157,3 +157,43 @@ SELECT kind, benchmark, subject, value, note, link, last_uid, last_at, author, m
 WHERE NOT EXISTS (SELECT 1 FROM edit_log later
                   WHERE (later.kind, later.benchmark, later.subject) = (e.kind, e.benchmark, e.subject)
                     AND (later.made_at, later.uid) > (e.made_at, e.uid));
+
+CREATE VIEW result_values ( -- Each benchmark case's result in each run and metric. One with no result has one row, with no metric.
+  run_id,    -- the run
+  benchmark, -- its benchmark
+  case_name, -- the case, as its harness prints it
+  package,   -- its package, class or file; NULL if the harness gives none
+  metric,    -- the metric's name
+  unit,      -- its unit
+  value,     -- the median of the repetitions
+  repetitions, -- how many there are
+  outcome,   -- 'ok', 'failed' or 'skipped'
+  message,   -- what the harness said of a case that failed or was skipped
+  higher_is_better, -- 1 for a throughput
+  name,      -- the run's name
+  commit_id, -- its commit
+  taken_at,  -- its time
+  position   -- the case's place in the file, from 1
+) AS
+SELECT k.run_id, r.benchmark, c.name, nullif(c.package, ''), m.name, m.unit, v.value, coalesce(v.repetitions, 0), k.outcome,
+       k.message, x.is_rate, r.name, r.commit_id, r.taken_at, k.position
+FROM runs r
+CROSS JOIN run_cases k ON k.run_id = r.id
+CROSS JOIN cases c ON c.id = k.case_id
+LEFT JOIN case_metrics x ON x.run_id = k.run_id
+  AND EXISTS (SELECT 1 FROM case_values WHERE (run_id, metric_id, case_id) = (k.run_id, x.metric_id, k.case_id))
+LEFT JOIN case_values v ON (v.run_id, v.metric_id, v.case_id) = (k.run_id, x.metric_id, k.case_id)
+LEFT JOIN metrics m ON m.id = x.metric_id;
+
+CREATE VIEW result_repetitions ( -- Every measurement of every benchmark case.
+  run_id,    -- the run
+  case_name, -- the case
+  package,   -- as in result_values
+  metric,    -- the metric's name
+  unit,      -- its unit
+  position,  -- numbers the case's repetitions from 1
+  value,     -- what was measured, for one operation
+  iterations -- how many operations it is the mean of; NULL if the harness does not say
+) AS
+SELECT p.run_id, c.name, nullif(c.package, ''), m.name, m.unit, p.position, p.value, p.iterations
+FROM repetitions p CROSS JOIN cases c ON c.id = p.case_id CROSS JOIN metrics m ON m.id = p.metric_id;

@@ -1,6 +1,6 @@
 #include "cli/bisect/bisection.h"
 #include "cli/blame.h"
-#include "ingest/store/reimport.h"
+#include "ingest/store/stored_options.h"
 #include "query/series/words.h"
 #include "schema/support/timestamp.h"
 
@@ -109,12 +109,12 @@ static bool search(struct call *call, struct inquiry *inquiry, const struct accu
         first[count] = table_cell(suspects, table_row(suspects, count), "commit").text;
     for (size_t i = 1; command && i < call->arguments.count; i++)
         command[i - 1] = call->arguments.items[i];
-    struct read_options options;
+    struct stored_options stored = {0};
     struct query scratch = {0};
-    struct bisection b = {call, command, &options, .trials = {&scratch, accused}};
+    struct bisection b = {call, command, &stored.options, .trials = {&scratch, accused}};
     out->unit = table_text(out, "%s", accused->unit);
     bool ok = (command || fail_memory(err)) && read_timeout(call, &b.timeout, err) &&
-              reimport_options(call->warehouse, accused->like_run, &call->query.arena, &options, err) &&
+              stored_options_of_run(&stored, call->warehouse, accused->like_run, err) &&
               call_unlock(call, err) && (scratch.db = warehouse_open_scratch(err)) &&
               query_add_functions(scratch.db, err) &&
               bisection_run(&b, &inquiry->repo, &inquiry->range, first, count, err);
@@ -123,6 +123,7 @@ static bool search(struct call *call, struct inquiry *inquiry, const struct accu
         conclude(&b, out);
     }
     bisection_free(&b);
+    stored_options_free(&stored);
     sqlite3_close(scratch.db);
     arena_free(&scratch.arena);
     return ok;

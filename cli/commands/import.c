@@ -39,9 +39,18 @@ static void say_added(const struct importer *im, const struct job *job, const st
         if (strcmp(fact->kind, "fact") != 0)
             buffer_format(&notes, "; %s: %s (%s)", fact->kind, fact->key, figure_count(fact->value).text);
     }
+    int64_t outcomes[CASE_FAILED + 1] = {0};
+    for (size_t i = 1; i < profile->cases.count; i++)
+        outcomes[profile->cases.items[i].outcome]++;
+    for (enum case_outcome outcome = CASE_FAILED; outcome > CASE_OK; outcome--)
+        if (outcomes[outcome])
+            buffer_format(&notes, "; %lld %s", (long long)outcomes[outcome],
+                          outcome == CASE_FAILED ? "failed" : "skipped");
     console_say(im->call->console, "run %lld of %s: %s%s (%s, %s)%s", (long long)run, job->spec.benchmark,
                 job->origins[0].name, job->count > 1 ? " and others" : "", profile->format,
-                figure_amount(metric->total, metric->spec.unit.data, metric->spec.name.data).text,
+                profile_is_results(profile)
+                    ? figure_plural((int64_t)profile->cases.count - 1, "case").text
+                    : figure_amount(metric->total, metric->spec.unit.data, metric->spec.name.data).text,
                 buffer_text(&notes));
     buffer_free(&notes);
 }

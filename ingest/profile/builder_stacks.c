@@ -32,7 +32,7 @@ static uint32_t function_key(struct builder *b, const struct function_spec *spec
     return number && array_extend(&b->key_functions, (size_t)number + 1) ? number : builder_out_of_memory(b);
 }
 
-static struct span stored_name(struct builder *b, struct span name)
+struct span builder_stored_name(struct builder *b, struct span name)
 {
     name = builder_keep_text(b, name);
     for (size_t i = 0; i < b->renames.count && !b->failed; i++) {
@@ -50,7 +50,7 @@ static uint32_t add_function(struct builder *b, const struct function_spec *spec
 {
     struct profile *p = b->profile;
     struct function made = {.identity = spec->identity, .distinct = spec->distinct};
-    made.name = stored_name(b, spec->name);
+    made.name = builder_stored_name(b, spec->name);
     made.file = builder_path(b, spec->file);
     made.module = builder_path(b, spec->module);
 

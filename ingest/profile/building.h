@@ -22,7 +22,8 @@ struct builder {
     struct error error;
     struct reader_state reader_state;
     ARRAY(struct rename) renames;
-    struct interner function_keys, metric_names, call_keys, fact_keys;
+    struct interner function_keys, metric_names, call_keys, fact_keys, case_keys;
+    ARRAY(uint32_t) key_cases;                /* by number in case_keys */
     ARRAY(uint32_t) key_functions;            /* by number in function_keys */
     ARRAY(uint32_t) node_stacks, line_stacks; /* by node; by number in stack_lines */
     struct map contexts, samples;
@@ -52,5 +53,8 @@ bool builder_name_fits(struct builder *b, struct span name);
 
 /* A clean copy with a final NUL, which lives as long as the profile. */
 struct span builder_keep_text(struct builder *b, struct span text);
+
+/* The same for a function's or a case's name, after --rename. */
+struct span builder_stored_name(struct builder *b, struct span name);
 
 #endif

@@ -95,7 +95,7 @@ static bool complete_metrics(struct profile *p, struct error *err)
         struct metric *m = &p->metrics.items[i];
         if (!add_up(m, err))
             return false;
-        time = span_is(m->spec.name, "time") ? i : time;
+        time = span_is(m->spec.name, "time") && !profile_is_results(p) ? i : time;
         p->default_metric = m->spec.is_default ? i : p->default_metric;
         p->calls_metric = m->spec.counts_calls ? i : p->calls_metric;
     }
@@ -209,7 +209,8 @@ static bool label_threads(struct profile *p)
 bool profile_complete(struct profile *p, struct error *err)
 {
     return complete_metrics(p, err) &&
-           ((number_samples(p) && sort_tree(p) && label_threads(p) && identify_functions(p) &&
+           (((!profile_is_results(p) || profile_add_up_results(p)) && number_samples(p) && sort_tree(p) &&
+             label_threads(p) && identify_functions(p) &&
              (p->recursion = call_tree_recursion(&p->tree, p->functions.count, &p->edge_count))) ||
             fail_memory(err));
 }
@@ -227,7 +228,8 @@ void profile_free(struct profile *p)
     }
     void *arrays[] = {p->sources.items, p->facts.items,   p->metrics.items, p->functions.items,
                       p->stacks.items,  p->samples.items, p->threads.items, p->cnodes.items,
-                      p->calls.items,   p->positions,     p->recursion};
+                      p->calls.items,   p->positions,     p->recursion,     p->cases.items,
+                      p->results.items, p->medians.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     call_tree_free(&p->tree);

@@ -3,12 +3,7 @@
 #define INGEST_STORE_REIMPORT_H
 
 #include "ingest/profile/profile.h"
-#include "ingest/read_options.h"
 #include "schema/sql.h"
-
-/* The options that the run was read with. Their texts live in the arena. */
-bool reimport_options(sqlite3 *db, int64_t run, struct arena *arena, struct read_options *out,
-                      struct error *err);
 
 /* Succeeds with NULL if the run has kept no original. It holds no lock while it parses. */
 bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error *err);
@@ -16,5 +11,8 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
 /* Puts the profile's figures in the place of the run's, in one transaction. All that the user said about the
  * run stays. Shared rows that fall out of use are left for remove_unused. */
 bool reimport_replace(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err);
+
+/* The same within the caller's transaction. */
+bool reimport_within(sqlite3 *db, int64_t run, const struct profile *profile, struct error *err);
 
 #endif

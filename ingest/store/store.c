@@ -5,6 +5,7 @@
 #include "schema/outline.h"
 #include "schema/support/text.h"
 #include "schema/support/timestamp.h"
+#include "schema/upkeep/run_edits.h"
 #include "schema/warehouse.h"
 
 enum { PIECE_BYTES = 4 << 20 };
@@ -56,7 +57,10 @@ static bool write_run(struct writer *w, const struct run_spec *spec)
             " :shape, :is_ordered, :iterations, :checksum, :options, coalesce(:uid, " FREE_UID "))",
             PARAMS({"id", value_nonzero(spec->id)}, {"uid", value_text(spec->uid)}, {"name", texts.name},
                    {"benchmark", texts.benchmark}, {"commit", texts.commit}, {"time", texts.time},
-                   {"format", value_text(p->format)}, {"shape", value_text(p->is_graph ? "graph" : "stacks")},
+                   {"format", value_text(p->format)},
+                   {"shape", value_text(profile_is_results(p) ? "results"
+                                        : p->is_graph         ? "graph"
+                                                              : "stacks")},
                    {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
                    {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
                    {"options", value_text(p->options)}),
@@ -184,7 +188,7 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
     bool ok = (w.metric_ids = writer_array(&w, p->metrics.count, sizeof(int64_t))) &&
               (w.path_ids = writer_array(&w, p->paths.strings.count + 1, sizeof(int64_t))) &&
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
-              write_functions(&w) &&
+              (!profile_is_results(p) || write_results(&w)) && write_functions(&w) &&
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
               write_sources(&w) && (!is_large(p) || write_behind_start(&behind, db, err)) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w) &&
@@ -200,6 +204,12 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
                    int64_t *run, struct error *err)
 {
     return write_profile(db, p, spec, detail, NULL, run, err);
+}
+
+bool store_known(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
+                 int64_t *run, struct error *err)
+{
+    return write_profile(db, p, spec, DETAIL_ALL, known, run, err);
 }
 
 static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
@@ -231,7 +241,10 @@ bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spe
     bool ok = warehouse_begin(db, err) && (!known || known_refresh(known, db, err)) &&
               find_repeat(db, p, spec, run, err);
     *is_new = ok && !*run;
-    ok = warehouse_end(db, ok && (*run || write_profile(db, p, spec, DETAIL_ALL, known, run, err)), err);
+    ok = warehouse_end(
+        db,
+        ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err))),
+        err);
     if (!ok && known)
         known_forget(known);
     return ok;

@@ -47,6 +47,8 @@ bool write_stacks(struct writer *w);
 /* Proposes a call line for each node: that of the first stack through it. It comes before write_nodes. */
 bool find_call_lines(struct writer *w);
 
+bool write_results(struct writer *w);
+
 /* The run's samples and roll-ups. */
 bool write_costs(struct writer *w);
 

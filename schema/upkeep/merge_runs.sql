@@ -56,7 +56,26 @@ SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT o
        calls, cost
 FROM run_ids r CROSS JOIN other.calls ON run_id = r.theirs;
 
+INSERT INTO main.run_cases
+SELECT r.ours, (SELECT ours FROM case_ids WHERE theirs = case_id), position, outcome, message
+FROM run_ids r CROSS JOIN other.run_cases ON run_id = r.theirs;
+
+INSERT INTO main.case_metrics
+SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), is_rate, is_primary
+FROM run_ids r CROSS JOIN other.case_metrics ON run_id = r.theirs;
+
+INSERT INTO main.case_values
+SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT ours FROM case_ids WHERE theirs = case_id),
+       value, repetitions
+FROM run_ids r CROSS JOIN other.case_values ON run_id = r.theirs;
+
+INSERT INTO main.repetitions
+SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT ours FROM case_ids WHERE theirs = case_id),
+       position, value, iterations
+FROM run_ids r CROSS JOIN other.repetitions ON run_id = r.theirs;
+
 DROP TABLE temp.run_ids;
+DROP TABLE temp.case_ids;
 DROP TABLE temp.metric_ids;
 DROP TABLE temp.function_ids;
 DROP TABLE temp.node_ids;

@@ -39,4 +39,6 @@ DELETE FROM paths WHERE id NOT IN (
             FROM stacks CROSS JOIN json_each('["' || replace(lines, ',', '","') || '"]')
             WHERE instr(lines, '@') AND instr(value, '@'));
 
+DELETE FROM cases WHERE id NOT IN (SELECT case_id FROM run_cases);
+
 DELETE FROM metrics WHERE id NOT IN (SELECT metric_id FROM run_metrics);

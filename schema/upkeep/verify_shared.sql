@@ -49,4 +49,12 @@ FROM runs WHERE (SELECT count(*) FROM run_metrics WHERE run_id = runs.id AND is_
 
 SELECT id, 'runs', 'the run''s time or shape is malformed', 1
 FROM runs
-WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph');
+WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph', 'results');
+
+SELECT run_id, 'costs', 'a case''s result is not the median of its repetitions', count(*)
+FROM case_values v
+WHERE (SELECT count(*) = v.repetitions AND 2 * sum(p.value < v.value) <= count(*) AND 2 * sum(p.value > v.value) <= count(*)
+       FROM repetitions p WHERE (p.run_id, p.metric_id, p.case_id) = (v.run_id, v.metric_id, v.case_id)) IS NOT TRUE
+   OR NOT EXISTS (SELECT 1 FROM run_cases WHERE (run_id, case_id, outcome) = (v.run_id, v.case_id, 'ok'))
+   OR NOT EXISTS (SELECT 1 FROM case_metrics WHERE (run_id, metric_id) = (v.run_id, v.metric_id))
+GROUP BY run_id;

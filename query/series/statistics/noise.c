@@ -172,18 +172,3 @@ double share_in_reach(struct test test, double whole)
     test.noise = (struct noise){test.noise.usual};
     return whole > 0 ? test_reach(test, whole) / whole : 1;
 }
-
-static int compare_doubles(const void *left, const void *right)
-{
-    return COMPARE(*(const double *)left, *(const double *)right);
-}
-
-double quantile(double *values, size_t count, double fraction)
-{
-    if (!count)
-        return 0;
-    qsort(values, count, sizeof *values, compare_doubles);
-    double at = fraction * (double)(count - 1);
-    size_t below = (size_t)at, above = below + (below + 1 < count);
-    return values[below] + (at - (double)below) * (values[above] - values[below]);
-}

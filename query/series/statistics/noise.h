@@ -7,6 +7,7 @@
 #define QUERY_SERIES_STATISTICS_NOISE_H
 
 #include "query/series/statistics/nights.h"
+#include "schema/support/quantile.h"
 
 /* A mean over some nights. */
 struct level {
@@ -77,8 +78,5 @@ double test_reach(struct test test, double most);
 
 /* The same for a typical function with 1% of the run, as a share of the run. The costs are ignored. */
 double share_in_reach(struct test test, double whole);
-
-/* Reorders the values. 0 if there are none. */
-double quantile(double *values, size_t count, double fraction);
 
 #endif
