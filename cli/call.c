@@ -1,5 +1,6 @@
 #include "cli/call.h"
 
+#include "cli/import/joined.h"
 #include "ingest/read.h"
 
 #include <sys/stat.h>
@@ -156,6 +157,26 @@ static bool guard_script(struct call *call, int64_t run, const char *path, struc
     return noted != NULL;
 }
 
+static bool store_scratch(struct call *call, const struct profile *profile, const struct run_spec *spec,
+                          enum detail detail, int64_t *run, struct error *err)
+{
+    return warehouse_begin(call->scratch, err) &&
+           warehouse_end(call->scratch, store_profile(call->scratch, profile, spec, detail, run, err), err);
+}
+
+static bool read_joined(struct call *call, const struct profile *profile, struct run_spec *spec,
+                        struct error *err)
+{
+    struct run_spec own = *spec;
+    struct profile *results;
+    int64_t run;
+    bool ok = joined_read(call, false, &results, err) && joined_tie(call, profile, results, spec, err) &&
+              store_scratch(call, results, &own, DETAIL_FUNCTIONS, &run, err) &&
+              joined_point_to(call, call->scratch, run, spec, err);
+    profile_free(results);
+    return ok;
+}
+
 static bool read_path(struct call *call, const char *path, enum detail detail, int64_t *run,
                       struct error *err)
 {
@@ -166,11 +187,11 @@ static bool read_path(struct call *call, const char *path, enum detail detail, i
     struct read_request request = {&options, &origin, 1,
                                    .keep_sources = call_option_is(call, "to", "source")};
     struct profile *profile = NULL;
-    bool ok =
-        call_describe_run(call, &spec, err) && call_read_options(call, &options, err) &&
-        profile_read(&request, &profile, err) && warehouse_begin(call->scratch, err) &&
-        warehouse_end(call->scratch, store_profile(call->scratch, profile, &spec, detail, run, err), err) &&
-        guard_script(call, *run, origin.name, err);
+    bool ok = call_describe_run(call, &spec, err) && call_read_options(call, &options, err) &&
+              profile_read(&request, &profile, err) &&
+              (!call_flag(call, "results") || read_joined(call, profile, &spec, err)) &&
+              store_scratch(call, profile, &spec, detail, run, err) &&
+              guard_script(call, *run, origin.name, err);
     for (size_t i = 0; ok && i < profile->facts.count; i++) {
         const struct fact *fact = &profile->facts.items[i];
         if (strcmp(fact->kind, "fact") != 0)
@@ -225,8 +246,8 @@ bool call_select(struct call *call, const char *const *runs, size_t count, enum 
             has_paths = true;
         else
             ok = open_for(call, runs[i], err) &&
-                 runs_select(&call->query, runs[i], call_option(call, "benchmark"), SELECT_TO_COMBINE,
-                             &out[i], err);
+                 runs_select(&call->query, runs[i], call_option(call, "benchmark"),
+                             call_flag(call, "case") ? SELECT_RESULTS : SELECT_TO_COMBINE, &out[i], err);
         for (size_t j = 0; ok && j < out[i].count; j++)
             ok = array_add(&stored, out[i].ids[j]) || fail_memory(err);
     }

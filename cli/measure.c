@@ -34,6 +34,11 @@ const struct option benchmark_options[] = {
     {0},
 };
 
+const struct option case_options[] = {
+    {"case", "NAME", "a case of benchmark results, or NAME@PACKAGE, or with a final * all that start so"},
+    {0},
+};
+
 const struct option author_options[] = {
     {"author", "NAME", "who is on record for it (default: the CI job's user, else $USER)"},
     {0},
@@ -70,6 +75,13 @@ bool call_series_request(struct call *call, struct series_request *out, struct e
                                        settings_json(&settings, &call->query.arena), spec.unit, spec.filters};
     settings_free(&settings);
     return ok && (out->options || fail_memory(err));
+}
+
+bool call_results_request(struct call *call, struct results_request *out, struct error *err)
+{
+    *out = (struct results_request){call_option(call, "benchmark"), call_option(call, "case"),
+                                    call_option(call, "metric"), call_option(call, "unit")};
+    return call_limit(call, &out->limit, err);
 }
 
 bool call_open_series(struct call *call, struct error *err)

@@ -245,3 +245,18 @@ void name_module_key(struct buffer *out, struct span module)
         rest = span_tail(rest, separator + part.size);
     }
 }
+
+static bool is_name_at(struct span typed, struct span name, struct span package)
+{
+    if (typed.size < name.size || !span_equal(span_head(typed, name.size), name))
+        return span_chop(&typed, "*") && typed.size <= name.size &&
+               span_equal(typed, span_head(name, typed.size));
+    typed = span_tail(typed, name.size);
+    return !typed.size || span_is(typed, "*") || (span_skip(&typed, "@") && span_equal(typed, package));
+}
+
+bool name_is_of_case(struct span typed, struct span name, struct span package)
+{
+    return is_name_at(typed, name, package) ||
+           (span_skip(&typed, "Benchmark") && is_name_at(typed, name, package));
+}

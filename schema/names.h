@@ -17,4 +17,8 @@ void name_key(struct buffer *out, struct span name);
 /* The module's base name, with process ids, hashes and versions masked. */
 void name_module_key(struct buffer *out, struct span module);
 
+/* Whether what a user typed names a benchmark case: it is its name, with or without Go's `Benchmark`, or
+ * NAME@PACKAGE, or the start of its name and a star. Nothing stored depends on this one. */
+bool name_is_of_case(struct span typed, struct span name, struct span package);
+
 #endif

@@ -36,15 +36,13 @@ static bool store_output(struct bisection *b, int64_t *run, struct error *err)
 
 static bool measure(struct bisection *b, struct measured_commit *m, double timeout, struct error *err)
 {
-    const struct accused *a = b->trials.accused;
     double began = clock_seconds(), before = m->trial.sum;
     int64_t run;
     if (!workplace_run(&b->place, b->command, timeout, err) || !store_output(b, &run, err) ||
         !trial_add(&b->trials, &m->trial, run, err))
         return false;
     b->longest = fmax(b->longest, clock_seconds() - began);
-    console_say(b->call->console, "%.8s: %s", m->hash,
-                figure_amount(value_real(m->trial.sum - before), a->unit, a->metric).text);
+    console_say(b->call->console, "%.8s: %s", m->hash, trials_amount(&b->trials, m->trial.sum - before).text);
     return true;
 }
 
@@ -56,7 +54,6 @@ static bool check_not_interrupted(struct error *err)
 /* They take turns, so that a machine that drifts does not part them. */
 static bool measure_ends(struct bisection *b, struct trial ends[static SIDES], struct error *err)
 {
-    const struct accused *a = b->trials.accused;
     for (size_t round = 0; round < (b->trials.is_exact ? 1 : MOST_AT_AN_END); round++) {
         for (size_t turn = 0; turn < SIDES; turn++) {
             size_t side = (turn + round) % SIDES;
@@ -74,10 +71,9 @@ static bool measure_ends(struct bisection *b, struct trial ends[static SIDES], s
                 "make the command do the benchmark's work, and for long enough; if it does, the cause is not "
                 "in these commits",
                 "the two ends cannot be told apart: the cost is %s at %.8s and %s at %.8s, in %s of each",
-                figure_amount(value_real(trial_cost(&ends[BASE])), a->unit, a->metric).text,
-                b->measured.items[BASE].hash,
-                figure_amount(value_real(trial_cost(&ends[NEW])), a->unit, a->metric).text,
-                b->measured.items[NEW].hash, figure_plural((int64_t)ends[BASE].count, "measurement").text);
+                trials_amount(&b->trials, trial_cost(&ends[BASE])).text, b->measured.items[BASE].hash,
+                trials_amount(&b->trials, trial_cost(&ends[NEW])).text, b->measured.items[NEW].hash,
+                figure_plural((int64_t)ends[BASE].count, "measurement").text);
 }
 
 /* A commit at which the command fails is skipped, and is no error. */

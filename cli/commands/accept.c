@@ -11,7 +11,7 @@ static bool accept_runs(struct call *call, struct error *err)
         return false;
     bool ok = warehouse_begin(call->warehouse, err) &&
               runs_select(&call->query, call->arguments.items[0], call_option(call, "benchmark"),
-                          SELECT_TO_COMBINE, &runs, err) &&
+                          SELECT_TO_JUDGE, &runs, err) &&
               accept_as_baseline(&call->query, &runs, !undoes, &changed, err) &&
               (!changed || run_edits_add(call->warehouse, runs.json, "is_accepted", span_of(""),
                                          value_text(undoes ? "0" : "1"), err));

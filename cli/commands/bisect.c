@@ -37,7 +37,8 @@ static void add_rows(const struct bisection *b, struct table *out)
         table_add_row(
             out,
             (struct value[]){
-                value_text(m->hash), m->failure ? value_null() : value_real(trial_cost(&m->trial)),
+                value_text(m->hash),
+                m->failure ? value_null() : trials_measured(&b->trials, trial_cost(&m->trial)),
                 value_text(verdicts[m->outcome]), value_integer((int64_t)m->trial.count),
                 value_text(index == NO_COMMIT ? NULL : b->search.range->commits.items[index].subject),
                 value_text(m->is_close ? "too close to call, and taken as the nearer end" : m->failure)});
@@ -66,24 +67,26 @@ static void conclude(const struct bisection *b, struct table *out)
     const struct measured_commit *guilty = bisection_find(b, span_of(tip->hash)),
                                  *parent = bisection_find(b, first);
     bool is_alone = search_count_left(&b->search) == 1, has_parent = is_alone && parent && !parent->failure;
-    struct value cost = is_alone ? value_real(trial_cost(&guilty->trial)) : value_null(),
-                 before = has_parent ? value_real(trial_cost(&parent->trial)) : value_null();
+    const struct trials *t = &b->trials;
+    double cost = trial_cost(&guilty->trial), before = has_parent ? trial_cost(&parent->trial) : 0;
+    out->unit = table_text(out, "%s", trials_unit(t));
     table_add_fact(out, "finding", value_text(a->id));
     table_add_fact(out, "guilty", value_text(is_alone ? tip->hash : NULL));
-    table_add_fact(out, "cost", cost);
-    table_add_fact(out, "parent_cost", before);
-    table_add_fact(out, "metric", value_text(a->metric));
-    table_add_fact(out, "unit", value_text(a->unit));
+    table_add_fact(out, "cost", is_alone ? trials_measured(t, cost) : value_null());
+    table_add_fact(out, "parent_cost", has_parent ? trials_measured(t, before) : value_null());
+    table_add_fact(out, "metric", value_text(trials_metric(t)));
+    table_add_fact(out, "unit", value_text(trials_unit(t)));
     if (!is_alone) {
         name_candidates(b, out);
         return;
     }
     set_summary(
         out, table_text(out, "The guilty commit is %.8s, by %s: %s", tip->hash, tip->author, tip->subject));
-    table_add_header(out, "There %s costs %s%s%s.", accused_in_words(out, a),
-                     figure_amount(cost, a->unit, a->metric).text, has_parent ? ", and at its parent " : "",
-                     figure_amount(before, a->unit, a->metric).text);
-    double share = (cost.real - value_as_real(before)) /
+    table_add_header(out, "There %s has %s%s%s.",
+                     t->of_results && a->result.name ? a->result.name : accused_in_words(out, a),
+                     trials_amount(t, cost).text, has_parent ? ", and at its parent " : "",
+                     has_parent ? trials_amount(t, before).text : "");
+    double share = (cost - before) /
                    (trial_cost(&b->measured.items[NEW].trial) - trial_cost(&b->measured.items[BASE].trial));
     if (has_parent && share < MOST_OF_IT)
         table_add_header(out,
@@ -112,12 +115,13 @@ static bool search(struct call *call, struct inquiry *inquiry, const struct accu
     struct stored_options stored = {0};
     struct query scratch = {0};
     struct bisection b = {call, command, &stored.options, .trials = {&scratch, accused}};
-    out->unit = table_text(out, "%s", accused->unit);
-    bool ok = (command || fail_memory(err)) && read_timeout(call, &b.timeout, err) &&
-              stored_options_of_run(&stored, call->warehouse, accused->like_run, err) &&
-              call_unlock(call, err) && (scratch.db = warehouse_open_scratch(err)) &&
-              query_add_functions(scratch.db, err) &&
-              bisection_run(&b, &inquiry->repo, &inquiry->range, first, count, err);
+    bool ok =
+        (command || fail_memory(err)) && read_timeout(call, &b.timeout, err) &&
+        stored_options_of_run(&stored, call->warehouse,
+                              accused->result.metric ? accused->result.like_run : accused->like_run, err) &&
+        call_unlock(call, err) && (scratch.db = warehouse_open_scratch(err)) &&
+        query_add_functions(scratch.db, err) &&
+        bisection_run(&b, &inquiry->repo, &inquiry->range, first, count, err);
     if (ok) {
         add_rows(&b, out);
         conclude(&b, out);

@@ -1,4 +1,5 @@
 #include "cli/gate/details.h"
+#include "cli/import/joined.h"
 
 #include <time.h>
 
@@ -21,6 +22,15 @@ static bool read_files(struct call *call, struct series_request *request, struct
            call_open(call, WAREHOUSE_READ, err);
 }
 
+static const char *option_for_paths(const struct call *call)
+{
+    static const char *const names[] = {"iterations", "tag", "results", "case"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (call_flag(call, names[i]))
+            return names[i];
+    return NULL;
+}
+
 static bool check(struct call *call, struct table *out, struct error *err)
 {
     const char *run = call->arguments.count ? call->arguments.items[0] : NULL;
@@ -37,11 +47,11 @@ static bool check(struct call *call, struct table *out, struct error *err)
         ok = read_files(call, &series, err);
         files.db = call->scratch;
         series.files = request.files = &files;
-    } else if (call_flag(call, "iterations") || call_flag(call, "tag")) {
+    } else if (option_for_paths(call)) {
         return fail(err, "for a stored run, give it to 'profdb import'", "--%s is for a profile's own path",
-                    call_flag(call, "tag") ? "tag" : "iterations");
+                    option_for_paths(call));
     } else if (run) {
-        ok = runs_select(&call->query, run, series.benchmark, SELECT_TO_COMBINE, &series.judged, err);
+        ok = runs_select(&call->query, run, series.benchmark, SELECT_TO_JUDGE, &series.judged, err);
     }
     series.skips_retired = true;
     if (ok)
@@ -54,7 +64,7 @@ static bool check(struct call *call, struct table *out, struct error *err)
 }
 
 static const struct option check_options[] = {
-    {"strict", NULL, "fail on an ongoing regression too"},
+    {"strict", NULL, "fail on an ongoing regression too, and on a case that failed or vanished"},
     {"repo", "DIR",
      "name each regression's suspects from this clone; a profile's own path is judged against the runs that "
      "its checkout descends from"},
@@ -78,7 +88,7 @@ const struct command check_command = {
                 "profdb check --max-slowdown 30 --max-age 2d --must-see 5\n"
                 "profdb check --repo . --format github\n"
                 "profdb check pr.pb.gz --benchmark server --baseline branch=main --repo . --format markdown",
-    .options = {check_options, gate_options, run_options, SERIES_OPTIONS},
+    .options = {check_options, join_options, gate_options, run_options, SERIES_OPTIONS},
     .report = check,
     .is_gate = true,
 };

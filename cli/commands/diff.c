@@ -1,5 +1,29 @@
 #include "cli/blame.h"
 
+/* If only one side has results, the comparison of profiles says what is wrong. */
+static bool compare_either(struct call *call, const struct diff_request *request, struct table *out,
+                           struct error *err)
+{
+    const struct run_set *runs = request->sides.runs;
+    struct results_request results;
+    int64_t counts[SIDES];
+    if (!runs_count_results(&call->query, &runs[BASE], &counts[BASE], err) ||
+        !runs_count_results(&call->query, &runs[NEW], &counts[NEW], err))
+        return false;
+    if ((size_t)(counts[BASE] + counts[NEW]) < runs[BASE].count + runs[NEW].count)
+        return call_flag(call, "case")
+                   ? fail(err, "leave it out", "--case is for benchmark results, and these are profiles")
+                   : report_diff(&call->query, request, out, err);
+    if (request->by || request->sorts_by_total || request->sides.filters.count)
+        return fail(err, "leave it out; --case and --metric choose among results",
+                    "--%s is for profiles, and these are benchmark results",
+                    request->by               ? "by"
+                    : request->sorts_by_total ? "sort"
+                                              : request->sides.filters.steps[0].name);
+    return call_results_request(call, &results, err) &&
+           report_results_diff(&call->query, runs, &results, request->sides.min_change, out, err);
+}
+
 static bool compare(struct call *call, struct table *out, struct error *err)
 {
     struct diff_request request = {.by = call_option(call, "by"),
@@ -16,7 +40,7 @@ static bool compare(struct call *call, struct table *out, struct error *err)
         call_limit(call, &request.limit, err) && call_sides_request(call, &request.sides, err) &&
         (!request.repo || (call_refuse_sql(call, err) && repo_open(&repo, call_option(call, "repo"), err))) &&
         call_select(call, call->arguments.items, SIDES, detail, request.sides.runs, err) &&
-        report_diff(&call->query, &request, out, err);
+        compare_either(call, &request, out, err);
     out->has_regression = call_flag(call, "fail") && value_as_integer(table_fact(out, "regressions")) > 0;
     repo_free(&repo);
     return ok;
@@ -39,11 +63,14 @@ const struct command diff_command = {
         "unchanged. 'via' is the caller through which most of the change came. A machine that is slower "
         "throughout, and changes within the noise, get no verdict.\n"
         "BASE and NEW are stored runs or profiles' paths. Several runs on a side are repetitions: their "
-        "mean is compared, and their spread measures the noise.",
+        "mean is compared, and their spread measures the noise.\n"
+        "Two files or runs of benchmark results are compared case by case: medians, their intervals, and "
+        "Mann-Whitney's p. Where a term fits both profiles and results, --case chooses the results.",
     .examples = "profdb diff latest~1 latest\n"
                 "profdb diff before.pb.gz after.pb.gz --fail\n"
                 "profdb diff latest~1 latest --by line --repo .\n"
+                "profdb diff old.txt new.txt\n"
                 "profdb diff 1..5 6..10 --by path --focus parse",
-    .options = {diff_options, change_options, SCOPE_OPTIONS},
+    .options = {diff_options, case_options, change_options, SCOPE_OPTIONS},
     .report = compare,
 };

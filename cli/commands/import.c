@@ -1,5 +1,6 @@
 /* profdb import. Each run is parsed first, and then written in one short transaction. */
 #include "cli/import/jobs.h"
+#include "cli/import/joined.h"
 #include "cli/import/read_ahead.h"
 #include "cli/progress.h"
 #include "ingest/profile/building.h"
@@ -11,6 +12,7 @@ struct importer {
     struct call *call;
     struct read_options options;
     struct jobs jobs;
+    struct profile *results; /* of --results, or NULL */
     size_t current;
     struct read_ahead next;
     struct known_rows known;
@@ -75,30 +77,50 @@ static bool read_job(struct importer *im, const struct job *job, struct profile 
     return ok;
 }
 
+static bool store(struct importer *im, const struct job *job, const struct profile *profile, int64_t *run,
+                  struct error *err)
+{
+    bool is_new, ok = call_open(im->call, WAREHOUSE_CREATE, err) &&
+                      store_once(im->call->warehouse, profile, &job->spec,
+                                 im->jobs.list.count > 1 ? &im->known : NULL, run, &is_new, err);
+    progress_clear(&im->bar);
+    if (ok && is_new)
+        say_added(im, job, profile, *run);
+    else if (ok)
+        console_say(im->call->console, "nothing added: %s is already run %lld of %s", job->origins[0].name,
+                    (long long)*run, job->spec.benchmark);
+    im->added += ok && is_new;
+    im->repeated += ok && !is_new;
+    return ok;
+}
+
+/* The results go first, so that the profile can name them, and is the latest run. */
+static bool store_joined(struct importer *im, const struct job *job, struct job *tied, struct error *err)
+{
+    struct origin origin = origin_of_path(call_option(im->call, "results"));
+    int64_t run;
+    return store(im, &(struct job){&origin, 1, .spec = job->spec}, im->results, &run, err) &&
+           joined_point_to(im->call, im->call->warehouse, run, &tied->spec, err);
+}
+
 /* A bad file is reported, and the import goes on. A failure of the warehouse ends it. */
 static bool import_job(struct importer *im, const struct job *job, struct error *err)
 {
-    const struct console *console = im->call->console;
-    struct known_rows *known = im->jobs.list.count > 1 ? &im->known : NULL;
+    struct job tied = *job;
     struct profile *profile;
-    int64_t run = 0;
-    bool is_new = false, is_read = read_job(im, job, &profile, err);
-    bool ok = !profile || (call_open(im->call, WAREHOUSE_CREATE, err) &&
-                           store_once(im->call->warehouse, profile, &job->spec, known, &run, &is_new, err));
+    bool ok = true,
+         is_read = read_job(im, job, &profile, err) &&
+                   (!profile || !im->results || joined_tie(im->call, profile, im->results, &tied.spec, err));
     progress_clear(&im->bar);
     if (!is_read) {
         im->failed++;
-        console_complain(console, err);
+        console_complain(im->call->console, err);
     } else if (!profile) {
         im->skipped++;
-        console_say(console, "skipped %s: not a profile", job->origins[0].name);
-    } else if (ok && is_new) {
-        im->added++;
-        say_added(im, job, profile, run);
-    } else if (ok) {
-        im->repeated++;
-        console_say(console, "nothing added: %s is already run %lld of %s", job->origins[0].name,
-                    (long long)run, job->spec.benchmark);
+        console_say(im->call->console, "skipped %s: not a profile", job->origins[0].name);
+    } else {
+        ok = (!im->results || store_joined(im, job, &tied, err)) &&
+             store(im, &tied, profile, &(int64_t){0}, err);
     }
     profile_free(profile);
     return ok;
@@ -136,7 +158,8 @@ static bool run_import(struct call *call, struct error *err)
 {
     struct importer im = {.call = call, .bar = progress_start(call->console)};
     bool ok = call_read_options(call, &im.options, err) && check_options(&im.options, err) &&
-              jobs_plan(call, &im.jobs, err);
+              jobs_plan(call, &im.jobs, err) &&
+              joined_read(call, !call_flag(call, "no-source"), &im.results, err);
     if (call_flag(call, "manifest"))
         im.options.encoding = NULL; /* The profiles that it lists may well be binary. */
     for (; ok && im.current < im.jobs.list.count; im.current++)
@@ -149,6 +172,7 @@ static bool run_import(struct call *call, struct error *err)
     if (im.next.has_started)
         read_ahead_finish(&im.next, &unwritten, &(struct error){0});
     profile_free(unwritten);
+    profile_free(im.results);
     known_forget(&im.known);
     free(im.jobs.list.items);
     return ok;
@@ -181,16 +205,17 @@ static const struct option options[] = {
 const struct command import_command = {
     .name = "import",
     .arguments = "[PATH...]",
-    .summary = "add profiles to the warehouse",
+    .summary = "add profiles or benchmark results to the warehouse",
     .details = "Each file becomes a run, whole or not at all. A PATH may be a directory, which is read in "
                "name order, or - for standard input. "
                "The format is recognised by content, also inside gzip or zstd.\n"
                "Running the same import again adds nothing. If one file of several is bad, the others go in "
                "and the exit status is 2.",
     .examples = "profdb import cpu.pb.gz --benchmark server --commit 4f2a9c1 --tag branch=main\n"
+                "profdb import cpu.pb.gz --results bench.txt --case Parse --benchmark parser\n"
                 "profdb import results/ --benchmark '{dir}'\n"
                 "profdb import --manifest old-runs.csv --date-order dmy\n"
                 "perf script | profdb import - --name before",
-    .options = {options},
+    .options = {options, join_options},
     .run = run_import,
 };

@@ -189,12 +189,10 @@ static bool add_places_here(struct gate_details *d, struct error *err)
     return ok;
 }
 
-/* The rows of the functions that explain a case have its finding, and need no more said. */
 static bool leads_finding(const struct table *table, size_t index)
 {
     const struct value *row = table_row(table, index);
-    return gate_is_regression(table, row) && table_cell(table, row, "number").type &&
-           !table_cell(table, row, "part_of").type;
+    return gate_is_regression(table, row) && table_cell(table, row, "number").type;
 }
 
 bool details_add(struct gate_details *d, struct error *err)

@@ -2,7 +2,7 @@
 
 bool gate_is_regression(const struct table *table, const struct value *row)
 {
-    return span_is_among(value_as_span(table_cell(table, row, "verdict")), "regressed ongoing");
+    return table_cell(table, row, "sentence").type;
 }
 
 bool gate_fails(const struct table *table, const struct value *row)

@@ -6,7 +6,7 @@
 
 extern const struct renderer junit_renderer, github_renderer;
 
-/* Whether the row is a regression that stands; and whether it fails the job. */
+/* Whether the row is a regression that stands, or a case with no result; and whether it fails the job. */
 bool gate_is_regression(const struct table *table, const struct value *row);
 bool gate_fails(const struct table *table, const struct value *row);
 

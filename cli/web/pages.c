@@ -63,8 +63,8 @@ static void add_function_history(struct visit *visit)
     bool ok = call_series_request(&visit->call, &request, &failure);
     request.benchmark = visit->subject.benchmark;
     if (ok && !request.filters.count &&
-        (ok = report_history(&visit->call.query, &request, buffer_text(&function), RUNS_IN_A_CHART, &history,
-                             &failure) &&
+        (ok = report_history(&visit->call.query, &request, buffer_text(&function), false, RUNS_IN_A_CHART,
+                             &history, &failure) &&
               table_load(&history, &failure)))
         add_history_charts(visit, &history);
     if (!ok)

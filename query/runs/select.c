@@ -33,10 +33,41 @@ bool runs_check_benchmark(struct query *q, const char *benchmark, struct error *
     return suggest(q, benchmark, "SELECT DISTINCT benchmark FROM runs", NULL, err);
 }
 
+/* Whether results are preferred; NULL if nothing is. */
+static struct value wants_results(const struct selector *s)
+{
+    return s->purpose == SELECT_TO_COMBINE || s->purpose == SELECT_RESULTS
+               ? value_integer(s->purpose == SELECT_RESULTS)
+               : value_null();
+}
+
+static bool keep_wanted_kind(struct selector *s, struct run_set *set)
+{
+    const struct param *params = PARAMS({"runs", value_text(set->json)}, {"wants_results", wants_results(s)});
+    int64_t is_mixed = 0;
+    return set->count < 2 || !wants_results(s).type ||
+           (sql_integer(s->q->db, "SELECT min(shape = 'results') < max(shape = 'results')" IN_SET, params,
+                        &is_mixed, s->err) &&
+            (!is_mixed || runs_of_query(s->q, "SELECT id" IN_SET " AND (shape = 'results') = :wants_results",
+                                        params, set, s->err)));
+}
+
 static bool find(struct selector *s, const char *sql, struct value a, struct value b, struct run_set *out)
 {
-    return runs_of_query(s->q, sql, PARAMS({"benchmark", s->benchmark}, {"a", a}, {"b", b}, {"back", a}), out,
-                         s->err);
+    return runs_of_query(s->q, sql,
+                         PARAMS({"benchmark", s->benchmark}, {"a", a}, {"b", b}, {"back", a},
+                                {"wants_results", wants_results(s)}),
+                         out, s->err) &&
+           keep_wanted_kind(s, out);
+}
+
+/* A profile and the results that were imported with it have one name. */
+static bool is_one_import(struct selector *s, const struct run_set *set, int64_t *out)
+{
+    return sql_integer(s->q->db,
+                       "SELECT count(*) = 2 AND sum(shape = 'results') = 1 AND count(DISTINCT benchmark) = 1 "
+                       "AND count(DISTINCT name) = 1" IN_SET,
+                       PARAMS({"runs", value_text(set->json)}), out, s->err);
 }
 
 static bool fail_several(struct selector *s, struct span text, const struct run_set *set)
@@ -55,7 +86,7 @@ static bool fail_several(struct selector *s, struct span text, const struct run_
 static bool check_one_benchmark(struct selector *s, struct span text, const struct run_set *set)
 {
     struct value found[2];
-    if (s->purpose == SELECT_TO_LIST || set->count < 2)
+    if (s->purpose >= SELECT_TO_LIST || set->count < 2)
         return true;
     return sql_row(s->q->db,
                    "SELECT count(*), substr(group_concat(benchmark, ', '), 1, 500) FROM (SELECT DISTINCT "
@@ -69,7 +100,7 @@ static bool check_one_benchmark(struct selector *s, struct span text, const stru
 /* After an '@' an id comes first, so that there is always a way to name one run. */
 static bool find_exact(struct selector *s, struct span text, bool id_wins, struct run_set *out)
 {
-    int64_t id = 0;
+    int64_t id = 0, is_one = 0;
     if (span_is_digits(text))
         span_integer(text, &id);
     if (id_wins &&
@@ -78,7 +109,7 @@ static bool find_exact(struct selector *s, struct span text, bool id_wins, struc
     return (id_wins && out->count) ||
            (find(s, "SELECT id FROM runs WHERE (id = :a OR name = :b)" IN_BENCHMARK, value_integer(id),
                  value_span(text), out) &&
-            (out->count < 2 || fail_several(s, text, out)));
+            (out->count < 2 || (is_one_import(s, out, &is_one) && (is_one || fail_several(s, text, out)))));
 }
 
 static bool is_latest(struct span text, int64_t *back)
@@ -262,6 +293,7 @@ static bool find_range(struct selector *s, struct span from, struct span to, boo
                          PARAMS({"benchmark", s->benchmark}, {"from", first.time}, {"first", first.id},
                                 {"to", last.time}, {"last", last.id}),
                          out, s->err) &&
+           keep_wanted_kind(s, out) &&
            (out->count || fail(s->err, "write the earlier end first", "no run lies from '%.*s' to '%.*s'",
                                SPAN_SHOWN(from), SPAN_SHOWN(to)));
 }

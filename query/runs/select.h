@@ -12,9 +12,12 @@ struct run_set {
     const char *label; /* for people: "run 12 (night-12.pb.gz)", "3 runs (10 to 12)" */
 };
 
+/* Where a term fits both profiles and results, the first and the last of these pass over the other kind. */
 enum selecting {
-    SELECT_TO_COMBINE, /* The runs will be added up or compared, so a term must not fit several benchmarks. */
+    SELECT_TO_COMBINE, /* Profiles will be added up or compared, so a term must not fit several benchmarks. */
+    SELECT_TO_JUDGE,   /* The same for runs of any kind. */
     SELECT_TO_LIST,    /* `latest` is each benchmark's latest, and so on. */
+    SELECT_RESULTS,    /* The same for results. */
 };
 
 /* Never gives an empty set. `benchmark` may be NULL. */

@@ -52,7 +52,8 @@ enum {
     HITS,
     METRIC_ID,
     WORD_BYTES,
-    HAS_CNODES
+    HAS_CNODES,
+    IS_RESULTS
 };
 
 static const char *text_at(sqlite3_stmt *row, int column)
@@ -67,6 +68,11 @@ static bool survey(struct scope *scope, sqlite3_stmt *row, struct error *err)
     bool ok = true;
     while (sql_next(row, &ok, err)) {
         const char *unit = text_at(row, UNIT);
+        if (sqlite3_column_int(row, IS_RESULTS))
+            return fail(err,
+                        "'profdb results' lists them, and 'profdb diff' compares them with other results",
+                        "run %s (%s) holds benchmark results, and is no profile",
+                        sqlite3_column_text(row, RUN), text_at(row, RUN_NAME));
         if (!*unit)
             return fail(err, "choose a --metric that all the runs have; 'profdb info RUN' lists a run's",
                         "run %s (%s) has no metric '%s'", sqlite3_column_text(row, RUN),

@@ -32,9 +32,7 @@ static unsigned unless_one(struct value count)
 
 static bool finish(struct query *q, struct table *out, struct error *err)
 {
-    if (table_row_count(out))
-        table_add_note(out,
-                       "Costs are self costs; 'of run' is the change with the machine's speed taken out.");
+    note_changes(out);
     return series_describe(q, out, err);
 }
 
@@ -71,7 +69,10 @@ bool report_changes(struct query *q, int64_t limit, struct table *out, struct er
         {"good_at", COLUMN_TIME, DATA_ONLY},
         {"good_commit", COLUMN_COMMIT, DATA_ONLY},
         {"moved", COLUMN_CHANGE, DATA_ONLY},
+        {"unexplained", COLUMN_CHANGE, DATA_ONLY},
+        {"result_change", COLUMN_CHANGE, DATA_ONLY},
         {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"bearing", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"number", COLUMN_ID, UNSEEN},
         {"series", COLUMN_ID, UNSEEN},
         {0},
@@ -128,7 +129,10 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
         {"link", COLUMN_TEXT, DATA_ONLY},
         {"decided_by", COLUMN_TEXT, DATA_ONLY},
         {"decided_at", COLUMN_TIME, DATA_ONLY},
+        {"unexplained", COLUMN_CHANGE, DATA_ONLY},
+        {"result_change", COLUMN_CHANGE, DATA_ONLY},
         {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"bearing", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"decision", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"number", COLUMN_ID, UNSEEN},
         {0},

@@ -34,6 +34,9 @@ static const char unknown_metric_sql[] = {
 static const char small_subtrees_sql[] = {
 #include "query/series/small_subtrees.sql.inc"
 };
+static const char joined_sql[] = {
+#include "query/series/joined.sql.inc"
+};
 static const char findings_sql[] = {
 #include "query/series/findings.sql.inc"
 };
@@ -133,7 +136,8 @@ bool series_choose(struct query *q, const struct series_request *r, struct error
     int64_t as_measured = 0;
     if (!runs_check_benchmark(q, r->benchmark, err) ||
         (r->files &&
-         !sql_integer(r->files->db, "SELECT min(iterations IS NULL) FROM runs", NULL, &as_measured, err)))
+         !sql_integer(r->files->db, "SELECT min(iterations IS NULL) FROM runs WHERE shape <> 'results'", NULL,
+                      &as_measured, err)))
         return false;
     const struct param *params = PARAMS(
         {"benchmark", value_text(r->benchmark)}, {"options", value_text(r->options)},
@@ -177,5 +181,5 @@ bool series_judge(struct query *q, const struct series_request *r, struct error 
 {
     return (r->filters.count ? judge_filtered(q, r, err)
                              : judge(q, r, NULL, err) && query_run(q, small_subtrees_sql, NULL, err)) &&
-           query_run(q, findings_sql, NULL, err);
+           query_run(q, findings_sql, NULL, err) && query_run(q, joined_sql, NULL, err);
 }

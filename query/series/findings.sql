@@ -4,7 +4,8 @@ DROP TABLE IF EXISTS temp.series_findings;
 
 CREATE TEMP TABLE series_findings AS
 WITH dated AS (
-  SELECT c.rowid AS number, c.*, s.benchmark, s.metric, s.unit, s.runner, s.per_iteration, s.of_cases, s.last_night,
+  SELECT c.rowid AS number, c.*, s.benchmark, s.metric, s.unit, s.runner, s.per_iteration, s.of_cases, s.is_rate,
+         s.is_memory, s.last_night,
          c.is_new AND s.is_current AND NOT s.is_superseded AS is_tonight, s.last_run AS judged_run, s.last_taken,
          (SELECT night FROM series_nights WHERE run_id = c.since) AS night,
          k.id NOT NULL AND (NOT c.is_live OR k.is_pruned OR NOT EXISTS (SELECT 1 FROM runs WHERE uid = k.since_uid))
@@ -14,7 +15,10 @@ described AS (
   SELECT iif(bad.uid IS NULL OR kind = 'outlier', NULL,
              short_id_of(d.benchmark, metric, scope, subject, file_name, bad.uid)) AS id,
          d.number, scope, subject, iif(of_cases, NULL, function) AS function, file, file_name, module,
-         iif(of_cases, function, NULL) AS case_name, kind, d.shape, base, new, change, via,
+         iif(of_cases, function, (SELECT tied_case FROM series_nights WHERE run_id = since)) AS case_name, kind, d.shape,
+         CASE WHEN NOT of_cases THEN base WHEN scope = 'case' THEN iif(is_rate, 1.0 / base, coalesce(base, 0)) END AS base,
+         CASE WHEN NOT of_cases THEN new WHEN scope = 'case' THEN iif(is_rate, 1.0 / new, coalesce(new, 0)) END AS new,
+         change, via,
          good.uid AS good_uid, good.name AS good_name, good.taken_at AS good_at, good.commit_id AS good_commit,
          bad.uid AS since_uid, bad.name, bad.taken_at, bad.commit_id,
          (SELECT taken_at FROM runs WHERE id = until) AS until_at
@@ -24,9 +28,11 @@ described AS (
          k.base * unit_factor(k.unit, d.unit, NULL), k.new * unit_factor(k.unit, d.unit, NULL), k.change, k.via,
          good_uid, good_name, good_at, good_commit, since_uid, name, taken_at, commit_id, until_at
   FROM dated d CROSS JOIN kept_findings k ON k.id = record WHERE is_on_record)
-SELECT f.*, d.series, d.benchmark, d.metric, d.unit, d.runner, d.per_iteration, d.record, d.function_id, d.via_id,
+SELECT f.*, f.id AS finding, d.of_cases, d.is_memory, d.series, d.benchmark, d.metric, d.unit, d.runner, d.per_iteration, d.record, d.function_id, d.via_id,
        (SELECT id FROM runs WHERE uid = f.good_uid) AS good_run, (SELECT id FROM runs WHERE uid = f.since_uid) AS since,
-       d.first_run, iif(f.shape = 'creep', d.until, NULL) AS until, d.last_run, d.judged_run, d.last_taken, d.night, d.latest, d.moved, d.is_fixed,
+       d.first_run, iif(f.shape = 'creep', d.until, NULL) AS until,
+       d.last_run, d.judged_run, d.last_taken, d.night,
+       iif(d.of_cases AND f.scope = 'run', NULL, iif(d.is_rate, 1.0 / d.latest, d.latest)) AS latest, d.moved, d.is_fixed,
        d.before_level, d.after_level,
        CASE WHEN f.kind = 'outlier' THEN NULL
             WHEN e.value = 'noise' THEN 'noise'
@@ -46,7 +52,9 @@ SELECT f.*, d.series, d.benchmark, d.metric, d.unit, d.runner, d.per_iteration, 
            || coalesce(iif(f.kind = 'regression', ', first bad ', ', first after ') || night_in_words(f.taken_at, f.commit_id), ''))
          AS dates,
        CASE f.scope WHEN 'subtree' THEN 'its callees' WHEN 'file' THEN 'its file' WHEN 'module' THEN 'its module' END AS extent,
-       e.note, e.link, e.author AS decided_by, substr(e.made_at, 1, 19) || 'Z' AS decided_at
+       e.note, e.link, e.author AS decided_by, substr(e.made_at, 1, 19) || 'Z' AS decided_at,
+       -- joined.sql fills the rest.
+       NULL AS part_of, NULL AS part, NULL AS part_change, NULL AS part_via, NULL AS unexplained, NULL AS result_change, NULL AS bearing
 FROM described f CROSS JOIN dated d USING (number)
 CROSS JOIN series_rules r ON r.benchmark = d.benchmark
 LEFT JOIN standing_edits e ON (e.kind, e.benchmark, e.subject) = ('triage', d.benchmark, d.record)

@@ -87,9 +87,13 @@ static bool add_run(struct loader *l, sqlite3_stmt *row, bool for_sides)
     return true;
 }
 
-static void take_means(struct loader *l, size_t index)
+/* A run that lacks a function has none of its cost, but one that lacks a case says nothing of it. */
+static bool take_means(struct loader *l, size_t index)
 {
     struct night *night = &l->nights.all.items[index];
+    struct cost *first = l->nights.costs.items + night->first, *end = l->nights.costs.items + night->end;
+    struct map runs = {0};
+    bool ok = true, of_cases = l->nights.rules.of_cases;
     double share = 1 / (double)night->runs;
     night->whole *= share;
     night->kept *= share;
@@ -97,8 +101,14 @@ static void take_means(struct loader *l, size_t index)
     night->period *= share * share;
     for (size_t i = 0; i < night->runs; i++)
         l->runs.items[l->details.items[index].first_run + i].weight *= share;
-    for (struct cost *c = l->nights.costs.items + night->first; c < l->nights.costs.items + night->end; c++)
+    for (const struct cost *c = first; ok && of_cases && c < end; c++)
+        ok = map_put(&runs, c->item, map_get(&runs, c->item) + 1);
+    for (struct cost *c = first; ok && c < end; c++) {
+        share = of_cases ? 1.0 / map_get(&runs, c->item) : share;
         *c = (struct cost){c->item, c->calls * (float)share, c->self * share, c->total * share};
+    }
+    map_free(&runs);
+    return ok || fail_memory(l->err);
 }
 
 static bool add_calls(struct loader *l, struct loaded_night *night, const struct loaded_run *run)
@@ -154,15 +164,14 @@ static bool read_series(struct loader *l, sqlite3_stmt *row, bool for_sides)
     bool ok = identity_start(&l->identity, &l->nights, l->err) &&
               start(l, &l->run_rows, runs_sql,
                     PARAMS({"series", value_integer(l->series)}, {"in_full", value_integer(for_sides)},
-                           {"is_exact", sql_column(row, IS_EXACT)}));
+                           {"is_exact", sql_column(row, IS_EXACT)}, {"of_cases", sql_column(row, OF_CASES)}));
     while (sql_next(l->run_rows, &ok, l->err)) {
         bool converts = sqlite3_column_type(l->run_rows, WHOLE) != SQLITE_NULL;
         l->left_out += !converts;
         ok = !converts || add_run(l, l->run_rows, for_sides);
     }
     for (size_t i = 0; ok && i < l->nights.all.count; i++)
-        if (l->nights.all.items[i].runs > 1)
-            take_means(l, i);
+        ok = l->nights.all.items[i].runs == 1 || take_means(l, i);
     return ok &&
            (identity_settle(&l->identity, &l->nights, l->ends.items, l->ends.count) || fail_memory(l->err));
 }

@@ -2,14 +2,14 @@
 -- gone a number that sorts by its time. Where there are filters (:is_filtered), the levels are not the series' own.
 WITH kept AS (
   SELECT k.*, unit_factor(k.unit, s.unit, NULL) AS conversion, e.value AS status, e.made_at, last_at,
-         k.runner IS s.runner AND NOT :is_filtered AS is_own,
+         k.runner IS s.runner AND (s.of_cases OR NOT :is_filtered) AS is_own,
          (SELECT night FROM runs CROSS JOIN series_nights ON run_id = id WHERE uid = good_uid) AS good,
          (SELECT night FROM runs CROSS JOIN series_nights ON run_id = id WHERE uid = since_uid) AS onset,
          (SELECT night FROM runs CROSS JOIN series_nights ON run_id = id WHERE uid = last_uid) AS decided
   FROM series s
   CROSS JOIN kept_findings k ON (k.benchmark, k.metric) = (s.benchmark, s.metric)
   LEFT JOIN standing_edits e ON (e.kind, e.benchmark, e.subject) = ('triage', k.benchmark, k.id)
-  WHERE s.id = :series AND (k.case_name NOT NULL) <= s.of_cases AND (k.function NOT NULL) <= NOT s.of_cases
+  WHERE s.id = :series AND iif(s.of_cases, k.function IS NULL, k.scope <> 'case')
     AND (k.runner = s.runner) IS NOT FALSE
     -- If the runs of its kind are all gone, the later ones go on with it.
     AND (k.per_iteration = s.per_iteration OR NOT EXISTS (

@@ -11,6 +11,9 @@ SELECT night, w.run_id, commit_hash,
        CASE WHEN p.run_id NOT NULL THEN
               (SELECT outline_of(function_id, self, total, calls, iif(:in_full, 0, p.total), :is_exact) FROM series_costs
                WHERE (series, run_id) = (:series, w.run_id) AND function_id NOT NULL)
+            WHEN :of_cases THEN
+              (SELECT outline_of(item, cost * 1.0 / w.conversion, NULL, NULL, 0, 0) FROM series_case_costs
+               WHERE (series, night, run_id) = (:series, w.night, w.run_id))
             WHEN o.metric_id = stored_id AND NOT :in_full THEN o.costs
             ELSE (SELECT outline_of(function_id, self, total, calls, iif(:in_full, 0, w.total * 1.0 / factor), :is_exact)
                   FROM function_costs WHERE (run_id, metric_id) = (w.run_id, stored_id)) END,

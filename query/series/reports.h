@@ -47,7 +47,7 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
  * total calls kind. `kind` is that of a change that began there. */
 
 /* This one chooses and judges the series itself. */
-bool report_history(struct query *q, const struct series_request *request, const char *function,
+bool report_history(struct query *q, const struct series_request *request, const char *name, bool is_case,
                     int64_t limit, struct table *out, struct error *err);
 
 /* Of what a row of series_findings is about, by its number. `self` is the cost that it judges. */

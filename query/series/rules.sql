@@ -24,7 +24,10 @@ SELECT name,
        max(value) FILTER (WHERE key = 'metric'),
        max(value) FILTER (WHERE key = 'baseline'),
        max(value) FILTER (WHERE key = 'ignore'),
-       max(value) FILTER (WHERE key = 'retired') IS 'yes'
+       max(value) FILTER (WHERE key = 'retired') IS 'yes',
+       EXISTS (SELECT 1 FROM cases) AND (
+         SELECT min(t.value) < max(t.value) FROM runs r CROSS JOIN run_tags t ON (t.run_id, t.key) = (r.id, 'case')
+         WHERE r.benchmark = chosen.name AND EXISTS (SELECT 1 FROM run_tags WHERE (run_id, key) = (r.id, 'results')))
 FROM chosen GROUP BY name;
 
 -- With runs to judge, only their benchmarks are wanted.

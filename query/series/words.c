@@ -48,6 +48,11 @@ struct finding_words finding_in_row(const struct table *table, const struct valu
         value_as_real(table_cell(table, row, "change")),
         table_cell(table, row, "metric").text,
         table_cell(table, row, "unit").text,
+        table_cell(table, row, "commit"),
+        table_cell(table, row, "name"),
+        table_cell(table, row, "part"),
+        table_cell(table, row, "part_via"),
+        value_as_real(table_cell(table, row, "part_change")),
     };
 }
 
@@ -73,8 +78,62 @@ const char *subject_in_words(struct table *table, const struct finding_words *f)
                       name_in_words(table, f->function.text));
 }
 
+/* The cases together have no sum. */
+static bool is_of_results(const struct finding_words *f)
+{
+    return !f->function.type && (f->case_name.type || !(f->base.type || f->new.type));
+}
+
+/* As many digits as the whole change needs. */
+static const char *points_in_words(struct table *table, double change, double whole)
+{
+    return table_text(table, "%.*f", fabs(whole) < 0.0995, fabs(100 * change));
+}
+
+static const char *result_in_words(struct table *table, const struct finding_words *f)
+{
+    const char *all = points_in_words(table, f->change, f->change),
+               *name = f->case_name.type ? f->case_name.text : "all the cases together";
+    struct span since = f->commit.type ? commit_shortened(value_as_span(f->commit)) : value_as_span(f->name);
+    const char *course = span_is_among(span_of(f->metric), "time throughput")
+                             ? table_text(table, "%s %s %s%% %s", name, f->case_name.type ? "is" : "are", all,
+                                          f->change > 0 ? "slower" : "faster")
+                             : table_text(table, "the %s of %s is %s%% %s", f->metric, name, all,
+                                          f->change > 0 ? "worse" : "better");
+    course = table_text(table, "%s%s%.*s", course, since.size ? " since " : "", SPAN_SHOWN(since));
+    if (!f->part.type)
+        return course;
+    const char *some = points_in_words(table, f->part_change, f->change);
+    bool is_all = fabs(f->part_change) >= fabs(f->change) || strcmp(some, all) == 0;
+    return table_text(table, "%s; %s in %s%s%s", course,
+                      is_all ? "all of it is" : table_text(table, "%s of those %s points are", some, all),
+                      name_in_words(table, f->part.text), f->part_via.type ? ", called from " : "",
+                      name_in_words(table, f->part_via.text));
+}
+
+void note_changes(struct table *table)
+{
+    bool has_functions = false, has_cases = false;
+    for (size_t i = 0; i < table_row_count(table); i++) {
+        struct finding_words f = finding_in_row(table, table_row(table, i));
+        has_functions |= f.function.type;
+        has_cases |= is_of_results(&f);
+    }
+    if (has_cases && table_column(table, "change") && table_column(table, "function")) {
+        table_column(table, "change")->title = "change";
+        table_column(table, "function")->title = has_functions ? "case or function" : "case";
+        table_add_note(table,
+                       "A case's change is that of its result, less what all the cases share; + is worse.");
+    }
+    if (has_functions)
+        table_add_note(table, "Costs are self costs; '%s' is %s with the machine's speed taken out.",
+                       has_cases ? "change" : "of run", has_cases ? "a share of the run," : "the change");
+}
+
 const char *finding_in_words(struct table *table, const struct finding_words *f)
 {
+    if (is_of_results(f))
+        return result_in_words(table, f);
     const char *name = subject_in_words(table, f), *course;
     struct figure base = figure_amount(f->base, f->unit, f->metric),
                   new = figure_amount(f->new, f->unit, f->metric);

@@ -20,6 +20,9 @@ struct finding_words {
     struct value base, new;
     double change;
     const char *metric, *unit;
+    struct value commit, name;   /* of the first changed run */
+    struct value part, part_via; /* the function that explains most of a case's change */
+    double part_change;
 };
 
 /* From the cells of those names. `case` is the cell of `case_name`. */
@@ -30,8 +33,12 @@ struct finding_words finding_in_row(const struct table *table, const struct valu
 /* What it is about: "parse", "parse with all that it calls", "the file a.c", "the whole run". */
 const char *subject_in_words(struct table *table, const struct finding_words *finding);
 
-/* "parse went from 10 ms to 50 ms (+4.0% of the run), called from main". */
+/* "parse went from 10 ms to 50 ms (+4.0% of the run), called from main", or "Parse is 12% slower since
+ * a1b2c3d4; 10 of those 12 points are in dedupeIDs, called from round". */
 const char *finding_in_words(struct table *table, const struct finding_words *finding);
+
+/* Says what the changes in a table of findings are changes of, and titles its columns to match. */
+void note_changes(struct table *table);
 
 /* The name as people see it. */
 const char *name_in_words(struct table *table, const char *name);

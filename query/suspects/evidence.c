@@ -28,14 +28,24 @@ bool accused_read(struct query *q, int64_t number, struct accused *out, struct e
         LEVELS = NAMES + SIDES,
         RUNS = LEVELS + SIDES,
         LIKE_RUN = RUNS + SIDES,
-        COLUMNS
+        RESULT,
+        COLUMNS = RESULT + 5
     };
     struct value row[COLUMNS];
     if (!sql_row(q->db, accused_sql, PARAMS({"number", value_integer(number)}), &q->arena, row, COLUMNS, err))
         return false;
-    *out = (struct accused){
-        row[0].text, row[1].text, row[2].text, row[3].text, row[4].text,
-        row[5].text, row[6].text, row[7].text, row[8].text, .like_run = row[LIKE_RUN].integer};
+    *out = (struct accused){row[0].text,
+                            row[1].text,
+                            row[2].text,
+                            row[3].text,
+                            row[4].text,
+                            row[5].text,
+                            row[6].text,
+                            row[7].text,
+                            row[8].text,
+                            .like_run = row[LIKE_RUN].integer,
+                            .result = {row[RESULT].text, row[RESULT + 1].text, row[RESULT + 2].text,
+                                       row[RESULT + 3].text, row[RESULT + 4].integer}};
     for (size_t side = 0; side < SIDES; side++) {
         out->commits[side] = row[COMMITS + side].text;
         out->names[side] = row[NAMES + side].text;
@@ -165,7 +175,7 @@ static bool gather(struct gathering *g, const struct accused *a)
         ok = sides_open_mean(&g->sides, side, &scope, g->err) &&
              query_run(q, add_side_sql, PARAMS({"side", value_integer(side)}), g->err);
     /* In a whole run that is slower, the common factor is the very thing that is sought. */
-    g->out->scale = span_is_among(span_of(a->scope), "run") ? 1 : g->sides.scale;
+    g->out->scale = span_is_among(span_of(a->scope), "run case") ? 1 : g->sides.scale;
     return ok &&
            query_run(q, seeds_sql,
                      PARAMS({"scope", value_text(a->scope)}, {"subject", value_text(a->subject)},
@@ -200,6 +210,19 @@ static bool take_as_it_is(const struct accused *a, struct evidence *e)
            array_add(&e->functions, (struct witness){a->via});
 }
 
+/* With no profile, a case is taken to measure the function that it is named after. */
+static bool take_by_name(const struct accused *a, struct evidence *e)
+{
+    struct span name = span_head(span_of(a->result.name), strcspn(a->result.name, "/[ <"));
+    const char *own = arena_format(&e->arena, "Benchmark%.*s", SPAN_SHOWN(name)),
+               *whole = arena_copy(&e->arena, name);
+    bool ok = own && whole && take_as_it_is(&(struct accused){.function = own, .levels = {0, 1}}, e) &&
+              take_as_it_is(&(struct accused){.function = whole, .levels = {0, 1}}, e);
+    return ok && (!(span_skip(&name, "BM_") || span_skip(&name, "test_") || span_skip(&name, "bench_")) ||
+                  take_as_it_is(
+                      &(struct accused){.function = whole + strlen(whole) - name.size, .levels = {0, 1}}, e));
+}
+
 /* Two nights may not show what many have proven, so a function's costs are brought to the finding's own
  * levels. */
 static void weigh(const struct accused *a, struct evidence *e)
@@ -222,8 +245,10 @@ bool evidence_gather(struct query *q, const struct accused *a, struct evidence *
     struct query unnoted = {q->db};
     struct gathering g = {out, {&unnoted}, .err = err};
     *out = (struct evidence){.scale = 1};
-    bool ok = (!a->runs[BASE].count || !a->runs[NEW].count || gather(&g, a)) &&
-              (out->lines.count || !a->function || take_as_it_is(a, out) || fail_memory(err));
+    bool ok =
+        (!a->runs[BASE].count || !a->runs[NEW].count || gather(&g, a)) &&
+        (out->lines.count ||
+         (a->function ? take_as_it_is(a, out) : !a->result.name || take_by_name(a, out)) || fail_memory(err));
     if (ok)
         weigh(a, out);
     map_free(&g.places);

@@ -12,6 +12,11 @@ struct accused {
     double levels[SIDES];                      /* its cost before and after, at one speed */
     struct run_set runs[SIDES];                /* the profiles; none if they are gone */
     int64_t like_run;                          /* the series' last, whose options of import hold for it */
+    /* If it is a finding in results, the above is of the profiles that go with them, and this is its own. */
+    struct accused_result {
+        const char *name, *package, *metric, *unit; /* With no name it is all the cases. */
+        int64_t like_run;
+    } result;
 };
 
 /* After series_open, by its `number` in series_findings. */

@@ -193,7 +193,7 @@ static void describe(const struct inquiry *in, const struct accused *a, const ch
                          "begin where the two part, and the cause may also be one that was dropped.",
                          bad, good);
     if (!a->runs[BASE].count || !a->runs[NEW].count)
-        table_add_note(out, "The profiles of those nights are not here, so the ranks rest on names alone.");
+        table_add_note(out, "There are no profiles of those nights, so the ranks rest on names alone.");
 }
 
 bool report_suspects(struct query *q, struct inquiry *in, const struct accused *a, int64_t limit,

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+static const char result_sql[] = {
+#include "query/suspects/result.sql.inc"
+};
 static const char cost_sql[] = {
 #include "query/suspects/cost.sql.inc"
 };
@@ -18,6 +21,34 @@ static const char cost_sql[] = {
 #define FITS_WITHIN 3.0
 #define ENOUGH_IF_IT_FITS_NEITHER 3
 
+/* Of the case, or the geometric mean of all. */
+static bool read_result(struct trials *t, int64_t run, double *cost, struct error *err)
+{
+    const struct accused_result *r = &t->accused->result;
+    struct value found[2];
+    if (!sql_row(t->q->db, result_sql,
+                 PARAMS({"run", value_integer(run)}, {"name", value_text(r->name)},
+                        {"package", value_text(r->package)}, {"metric", value_text(r->metric)},
+                        {"unit", value_text(r->unit)}),
+                 NULL, found, 2, err))
+        return false;
+    t->is_rate = value_as_integer(found[1]);
+    *cost = t->is_rate ? 1 / value_as_real(found[0]) : value_as_real(found[0]);
+    return (found[0].type && isfinite(*cost)) ||
+           fail(err, "make the command run that benchmark", "the results have no %s for %s", r->metric,
+                r->name ? r->name : "any case");
+}
+
+struct value trials_measured(const struct trials *t, double cost)
+{
+    return value_real(t->is_rate ? 1 / cost : cost);
+}
+
+struct figure trials_amount(const struct trials *t, double cost)
+{
+    return figure_amount(trials_measured(t, cost), trials_unit(t), trials_metric(t));
+}
+
 static bool measure(struct trials *t, int64_t run, double *cost, double *quantum, struct error *err)
 {
     const struct accused *a = t->accused;
@@ -25,6 +56,20 @@ static bool measure(struct trials *t, int64_t run, double *cost, double *quantum
     struct weighed_sides sides;
     struct scope scope;
     struct value found;
+    int64_t of_results;
+    if (!sql_integer(t->q->db, "SELECT shape = 'results' FROM runs WHERE id = :run",
+                     PARAMS({"run", value_integer(run)}), &of_results, err))
+        return false;
+    t->of_results = run == t->first_run ? of_results : t->of_results;
+    if (t->of_results != of_results || (of_results ? !a->result.metric : a->result.metric && !a->function))
+        return fail(err,
+                    of_results ? "write a profile to $PROFDB_OUTPUT"
+                               : "write the benchmark's results to $PROFDB_OUTPUT",
+                    "the command wrote %s, which cannot show this finding",
+                    of_results ? "results" : "a profile");
+    *quantum = 0;
+    if (of_results)
+        return read_result(t, run, cost, err);
     if (!runs_of_ids(t->q, &t->first_run, 1, &request.runs[BASE], err) ||
         !runs_of_ids(t->q, &run, 1, &request.runs[NEW], err) || !sides_weigh(t->q, &request, &sides, err) ||
         !sides_compare(&sides, COMPARE_NOTHING, ALL_ROWS, err) || !sides_open_run(&sides, run, &scope, err) ||
@@ -96,7 +141,8 @@ enum side trial_side(const struct trials *t, const struct trial ends[static SIDE
         squares[side] = pow(
             t->is_exact ? trial_cost(trial) - trial_cost(&ends[side]) : deviate(t, &ends[side], trial), 2);
     /* One that fits neither end may have been disturbed. */
-    bool fits = fmin(squares[BASE], squares[NEW]) <= FITS_WITHIN * FITS_WITHIN || trial->count >= ENOUGH_IF_IT_FITS_NEITHER;
+    bool fits = fmin(squares[BASE], squares[NEW]) <= FITS_WITHIN * FITS_WITHIN ||
+                trial->count >= ENOUGH_IF_IT_FITS_NEITHER;
     *is_sure = t->is_exact || (fits && fabs(squares[BASE] - squares[NEW]) / 2 >= log(SURE_ODDS));
     return squares[NEW] < squares[BASE] ? NEW : BASE;
 }

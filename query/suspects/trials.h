@@ -14,7 +14,8 @@ struct trials {
     struct query *q; /* where the profiles are */
     const struct accused *accused;
     int64_t first_run;
-    bool is_exact;
+    bool is_exact, of_results;
+    bool is_rate;            /* Its costs are the reciprocals of results for which higher is better. */
     double scatter, freedom; /* of repetitions, relative to their cost */
 };
 
@@ -24,6 +25,20 @@ bool trial_add(struct trials *trials, struct trial *trial, int64_t run, struct e
 static inline double trial_cost(const struct trial *trial)
 {
     return trial->sum / trial->count;
+}
+
+/* A cost as it was measured, and in words. */
+struct value trials_measured(const struct trials *trials, double cost);
+struct figure trials_amount(const struct trials *trials, double cost);
+
+static inline const char *trials_metric(const struct trials *t)
+{
+    return t->of_results ? t->accused->result.metric : t->accused->metric;
+}
+
+static inline const char *trials_unit(const struct trials *t)
+{
+    return t->of_results ? t->accused->result.unit : t->accused->unit;
 }
 
 /* Whether the two ends differ as the finding says, by more than chance. */

@@ -7,7 +7,7 @@
 
 enum column_type {
     COLUMN_TEXT,
-    COLUMN_FUNCTION, /* a name as imported, which people see demangled; NULL is the whole run */
+    COLUMN_FUNCTION, /* a name as imported, which people see demangled; NULL is the `case`, or the run */
     COLUMN_FILE,     /* a file or module, whose end matters most */
     COLUMN_PATH,     /* functions' names, joined */
     COLUMN_RUN,      /* a run's id */

@@ -1,10 +1,11 @@
 /* Prints the table of docs/regressions.md. Standard input has a real profile's self costs, one to a line.
- * Usage: simulate [SEED] */
+ * Usage: simulate SEED [cases], which prints that of docs/results.md */
 #include "tests/bench/simulation.h"
 
 #include "schema/support/array.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { NIGHTS = 4000, TRIALS = 300 };
 
@@ -35,9 +36,29 @@ static void print_rows(const char *shape, const double *shares, size_t functions
     }
 }
 
+static void print_cases(uint64_t seed)
+{
+    static const double cases[][2] = {{100, 0}, {100, 0.05}, {3, 0}};
+    puts("| cases | the machine's noise | nights with a false alarm | 40% steps found at once | 20% steps "
+         "found in five nights |\n|---:|---:|---:|---:|---:|");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct scenario s = {
+            .functions = (size_t)cases[i][0], .wobble = 0.05, .machine = cases[i][1], .of_cases = true};
+        printf("| %zu | %.0f%% | %.2f%% | %.1f%% | %.1f%% |\n", s.functions, 100 * s.machine,
+               100 * false_alarm_rate(&s, NIGHTS, seed + i),
+               100 * detection_rate(&s, 0.4, 1, TRIALS, seed + i).found,
+               100 * detection_rate(&s, 0.2, 5, TRIALS, seed + i).found);
+        fflush(stdout);
+    }
+}
+
 int main(int count, char **words)
 {
     uint64_t seed = count > 1 ? strtoull(words[1], NULL, 10) << 8 : 0;
+    if (count > 2 && strcmp(words[2], "cases") == 0) {
+        print_cases(seed);
+        return 0;
+    }
     ARRAY(double) real = {0};
     double sum = 0;
     for (char line[64]; fgets(line, sizeof line, stdin);) {

@@ -81,7 +81,7 @@ static struct play start_play(const struct scenario *s, uint64_t *state)
 {
     struct play p = {s, state, must(calloc(s->functions + 1, sizeof *p.wobbles))};
     for (size_t i = 0; i <= s->functions; i++)
-        p.wobbles[i] = s->wobble * exp2(2 * uniform(state) - 1);
+        p.wobbles[i] = s->wobble * (s->of_cases ? 1 : exp2(2 * uniform(state) - 1));
     need(&p, (p.q.db = warehouse_open_scratch(&p.err)) && query_add_functions(p.q.db, &p.err));
     return p;
 }
@@ -117,12 +117,21 @@ static void write_night(const struct play *p, double step, struct buffer *out)
     }
 }
 
+static void write_results(const struct play *p, double step, struct buffer *out)
+{
+    double machine = exp(p->s->machine * normal(p->state));
+    for (size_t i = 0; i < p->s->functions; i++)
+        buffer_format(out, "BenchmarkF%zu 1 %.1f ns/op\n", i,
+                      1000.0 * (double)(i + 1) * machine * (i ? 1 : 1 + step) *
+                          exp(p->wobbles[i] * deviate(p)));
+}
+
 static void add_night(struct play *p, double step)
 {
     struct buffer text = {0};
     char time[TIMESTAMP_SIZE];
     struct profile *profile;
-    write_night(p, step, &text);
+    (p->s->of_cases ? write_results : write_night)(p, step, &text);
     struct origin origin = {"night", -1, buffer_span(&text)};
     struct run_spec spec = {"made-up", .taken_at = timestamp_format(86400 * (int64_t)++p->nights, time)};
     need(p, profile_read(&(struct read_request){&(struct read_options){0}, &origin, 1}, &profile, &p->err) &&
@@ -140,7 +149,8 @@ static void check_night(struct play *p, size_t alarms[2])
     for (size_t i = 0; i < table_row_count(&table); i++) {
         const struct value *row = table_row(&table, i);
         if (span_is(value_as_span(table_cell(&table, row, "verdict")), "regressed"))
-            alarms[span_is(value_as_span(table_cell(&table, row, "function")), "f0")]++;
+            alarms[span_is_caseless(
+                value_as_span(table_cell(&table, row, p->s->of_cases ? "case" : "function")), "f0")]++;
     }
     table_free(&table);
 }
@@ -183,7 +193,7 @@ struct detection detection_rate(const struct scenario *scenario, double step, si
         }
         need(&p, sql_integer(p.q.db,
                              "SELECT count(*) = 1 AND since = :first AND status = 'open' FROM series_findings"
-                             " WHERE function = 'f0' AND id NOT NULL",
+                             " WHERE lower(subject) = 'f0' AND id NOT NULL",
                              PARAMS({"first", value_integer(DEFAULT_WINDOW + 1)}), &is_right, &p.err));
         found += is_found;
         dated_right += is_found && is_right && alarms[1] == 1;

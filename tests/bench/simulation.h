@@ -19,6 +19,8 @@ struct scenario {
     double wobble;  /* by how much a function varies between nights; each has from half to double this */
     double machine; /* by how much all do together */
     enum noise_kind noise;
+    bool of_cases; /* It has benchmark results in the place of a profile, and no shares. All have the same
+                      wobble. */
 };
 
 /* The caller frees them. */

@@ -6,6 +6,15 @@
 static const char statuses_sql[] = {
 #include "query/series/check/statuses.sql.inc"
 };
+static const char cases_sql[] = {
+#include "query/series/check/cases.sql.inc"
+};
+static const char missing_sql[] = {
+#include "query/series/check/missing.sql.inc"
+};
+static const char listed_sql[] = {
+#include "query/series/check/listed.sql.inc"
+};
 static const char rows_sql[] = {
 #include "query/series/check/rows.sql.inc"
 };
@@ -26,6 +35,7 @@ struct check {
     const struct check_request *request;
     struct table *out, *statuses;
     int64_t counts[COUNTS];
+    int64_t missing; /* cases */
 };
 
 /* The benchmark, and what else tells the series from its others. */
@@ -99,13 +109,13 @@ static const char *tally_in_words(struct check *c, const char *verdict, int64_t 
     const struct value *row = table_row(out, i);
     struct finding_words words = finding_in_row(out, row);
     struct value since = table_cell(out, row, "since"), name = table_cell(out, row, "name");
-    const char *date = strcmp(verdict, "ongoing") != 0 ? ""
+    bool names_series = c->counts[words.function.type || !words.case_name.type ? SERIES : BENCHMARKS] > 1;
+    const char *date = strcmp(verdict, "ongoing") != 0 || !words.function.type ? ""
                        : since.type ? table_text(out, ", since run %lld", (long long)since.integer)
                                     : table_text(out, ", since %s", value_as_span(name).data);
     return table_text(out, "%s%s%s%s: %s%s.", figure_plural(count, noun).text,
-                      count > 1 ? ", the largest" : "", c->counts[SERIES] > 1 ? " in " : "",
-                      c->counts[SERIES] > 1 ? series_in_words(c, out, row) : "",
-                      finding_in_words(out, &words), date);
+                      count > 1 ? ", the largest" : "", names_series ? " in " : "",
+                      names_series ? series_in_words(c, out, row) : "", finding_in_words(out, &words), date);
 }
 
 static const char *summary(struct check *c, const char *stale, const char *blind)
@@ -115,6 +125,9 @@ static const char *summary(struct check *c, const char *stale, const char *blind
         return tally_in_words(c, "regressed", n[REGRESSED], "new regression");
     if (stale || n[CANNOT_SEE])
         return stale ? stale : blind;
+    if (c->missing)
+        return table_text(c->out, "No new regression, but %s gave no result.",
+                          figure_plural(c->missing, "case").text);
     if (n[ONGOING])
         return table_text(c->out, "No new regression. %s",
                           tally_in_words(c, "ongoing", n[ONGOING], "ongoing regression"));
@@ -142,10 +155,15 @@ static void word_rows(struct check *c)
         struct finding_words words = finding_in_row(out, row);
         struct span verdict = value_as_span(table_cell(out, row, "verdict"));
         table_set(out, row, "about", value_text(subject_in_words(out, &words)));
-        table_set(out, row, "sentence", value_text(finding_in_words(out, &words)));
-        table_set(out, row, "fails",
-                  value_integer(span_is(verdict, "regressed") ||
-                                (c->request->is_strict && span_is(verdict, "ongoing"))));
+        bool is_missing = !table_cell(out, row, "change").type;
+        if (table_cell(out, row, "part_of").type ||
+            !(is_missing || span_is_among(verdict, "regressed ongoing")))
+            continue;
+        table_set(out, row, "sentence",
+                  value_text(is_missing ? table_text(out, "%s gave no result: it %s%s", words.case_name.text,
+                                                     span_is(verdict, "skipped") ? "was " : "", verdict.data)
+                                        : finding_in_words(out, &words)));
+        table_set(out, row, "fails", value_integer(span_is(verdict, "regressed") || c->request->is_strict));
     }
     for (size_t i = 0; i < table_row_count(statuses); i++) {
         struct value *row = table_row(statuses, i);
@@ -165,18 +183,18 @@ static void conclude(struct check *c)
     const char *stale = staleness_in_words(c, first_status(c, "is_stale"));
     const char *blind = blindness_in_words(c, first_status(c, n[CANNOT_SEE] ? "cannot_see" : "is_blind"));
     const char *sentence = summary(c, stale, blind);
-    out->has_regression = n[REGRESSED] || n[STALE] || n[CANNOT_SEE] || (c->request->is_strict && n[ONGOING]);
+    out->has_regression =
+        n[REGRESSED] || n[STALE] || n[CANNOT_SEE] || (c->request->is_strict && (n[ONGOING] || c->missing));
     set_summary(out, sentence);
     table_add_fact(out, "regressions", value_integer(n[REGRESSED]));
     table_add_fact(out, "ongoing", value_integer(n[ONGOING]));
+    table_add_fact(out, "missing", value_integer(c->missing));
     table_add_flag(out, "passed", !out->has_regression);
     if (stale && sentence != stale)
         table_add_header(out, "%s", stale);
     if (blind && sentence != blind)
         table_add_header(out, "%s", blind);
-    if (has_row(out, "scope", "function"))
-        table_add_note(out,
-                       "Costs are self costs; 'of run' is the change with the machine's speed taken out.");
+    note_changes(out);
     if (has_row(out, "shown", "slower"))
         table_add_note(out,
                        "A slower whole run may be a slower machine, so it fails only past --max-slowdown.");
@@ -216,11 +234,18 @@ static void add_columns(struct check *c)
         {"good_commit", COLUMN_TEXT, DATA_ONLY},
         {"note", COLUMN_TEXT, DATA_ONLY},
         {"link", COLUMN_TEXT, DATA_ONLY},
+        {"unexplained", COLUMN_CHANGE, DATA_ONLY},
+        {"result_change", COLUMN_CHANGE, DATA_ONLY},
         {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"bearing", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"details", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"line", COLUMN_ID, UNSEEN},
         {"path", COLUMN_FILE, UNSEEN},
         {"key", COLUMN_TEXT, UNSEEN},
+        {"part_of", COLUMN_ID, UNSEEN},
+        {"part", COLUMN_FUNCTION, UNSEEN},
+        {"part_change", COLUMN_CHANGE, UNSEEN},
+        {"part_via", COLUMN_PATH, UNSEEN},
         {"about", COLUMN_TEXT, UNSEEN},
         {"sentence", COLUMN_TEXT, UNSEEN},
         {"fails", COLUMN_ID, UNSEEN},
@@ -280,6 +305,17 @@ static bool fill_statuses(struct check *c, struct error *err)
     return true;
 }
 
+/* The runs of files go by the negatives of their ids. */
+static bool find_missing(struct check *c, struct error *err)
+{
+    struct query *files = c->request->files;
+    return query_run(c->q, cases_sql, PARAMS({"sign", value_integer(1)}), err) &&
+           (!files || (query_run(files, cases_sql, PARAMS({"sign", value_integer(-1)}), err) &&
+                       sql_copy(files->db, "SELECT * FROM check_cases", c->q->db, "check_cases", err))) &&
+           query_run(c->q, missing_sql, NULL, err) &&
+           sql_integer(c->q->db, "SELECT count(*) FROM check_missing", NULL, &c->missing, err);
+}
+
 bool report_check(struct query *q, const struct check_request *request, struct table *out, struct error *err)
 {
     struct check c = {q, request, out, table_add_section(out, "benchmarks", "What was judged", err)};
@@ -290,9 +326,9 @@ bool report_check(struct query *q, const struct check_request *request, struct t
         !fill_statuses(&c, err))
         return false;
     add_columns(&c);
-    if (!table_fill(out, q, rows_sql, PARAMS({"notable", value_real(NOTABLE_SLOWDOWN)}), request->limit,
-                    err) ||
-        !series_describe(q, out, err))
+    if (!find_missing(&c, err) ||
+        !query_run(q, rows_sql, PARAMS({"notable", value_real(NOTABLE_SLOWDOWN)}), err) ||
+        !table_fill(out, q, listed_sql, NULL, request->limit, err) || !series_describe(q, out, err))
         return false;
     word_rows(&c);
     conclude(&c);

@@ -7,7 +7,7 @@ INSERT OR IGNORE INTO watched
 SELECT leader FROM finding WHERE scope IN ('function', 'subtree', 'case') AND leader NOT NULL
 UNION ALL
 SELECT a.function_id FROM finding f CROSS JOIN series_aliases a ON (a.series, leader_id) = (f.series, leader)
-WHERE scope IN ('function', 'subtree')
+WHERE scope IN ('function', 'subtree', 'case')
 UNION ALL
 SELECT n.id FROM finding f CROSS JOIN functions n
 WHERE f.scope IN ('file', 'module') AND subject = iif(scope = 'file', n.file_name, module_key(n.module));

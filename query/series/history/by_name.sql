@@ -10,7 +10,7 @@ WHERE NOT EXISTS (SELECT 1 FROM functions WHERE key IN (:text, :key))
          CROSS JOIN paths p ON p.id = file_id WHERE is_name_at(f.key || '@' || (s.value ->> 1), f.key, path)));
 
 -- Of several metrics that nobody asked for, it is the latest that has them.
-DELETE FROM series WHERE is_superseded OR of_cases <> :of_cases;
+DELETE FROM series WHERE is_superseded OR of_cases;
 DELETE FROM series WHERE benchmark IN (SELECT benchmark FROM series_rules WHERE NOT :has_metrics) AND metric <> (
   SELECT metric FROM series s
   ORDER BY EXISTS (SELECT 1 FROM series_runs r CROSS JOIN watched CROSS JOIN function_costs c

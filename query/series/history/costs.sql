@@ -8,5 +8,5 @@ LEFT JOIN series_costs k ON (k.series, k.run_id) = (w.series, w.run_id) AND k.fu
 LEFT JOIN watched
 LEFT JOIN series_costs p ON (p.series, p.run_id, p.function_id) = (w.series, w.run_id, watched.id)
 LEFT JOIN function_costs c ON k.run_id IS NULL AND (c.run_id, c.metric_id, c.function_id) = (w.run_id, stored_id, watched.id)
-WHERE w.series IN (SELECT id FROM series WHERE (id = :series) IS NOT FALSE) AND conversion NOT NULL
+WHERE w.series IN (SELECT id FROM series WHERE (id = :series) IS NOT FALSE AND NOT of_cases) AND conversion NOT NULL
 GROUP BY w.series, night, taken, tiebreak, w.run_id;

@@ -1,4 +1,5 @@
 /* What a function, or whatever a finding is about, cost in each run of a series. */
+#include "query/results/results.h"
 #include "query/series/reports.h"
 #include "query/series/words.h"
 #include "query/suggest.h"
@@ -12,6 +13,9 @@ static const char start_sql[] = {
 static const char by_name_sql[] = {
 #include "query/series/history/by_name.sql.inc"
 };
+static const char by_case_sql[] = {
+#include "query/series/history/by_case.sql.inc"
+};
 static const char other_files_sql[] = {
 #include "query/series/history/other_files.sql.inc"
 };
@@ -20,6 +24,9 @@ static const char by_finding_sql[] = {
 };
 static const char costs_sql[] = {
 #include "query/series/history/costs.sql.inc"
+};
+static const char case_costs_sql[] = {
+#include "query/series/history/case_costs.sql.inc"
 };
 static const char rows_sql[] = {
 #include "query/series/history/rows.sql.inc"
@@ -48,7 +55,7 @@ static void add_splits(struct buffer *json, struct span text)
     buffer_free(&key);
 }
 
-static bool watch_name(struct query *q, const struct series_request *request, const char *text,
+static bool watch_name(struct query *q, const struct series_request *request, const char *text, bool is_case,
                        struct error *err)
 {
     struct buffer key = {0}, splits = {0};
@@ -58,9 +65,9 @@ static bool watch_name(struct query *q, const struct series_request *request, co
     bool ok = (!(key.failed || splits.failed) || fail_memory(err)) &&
               sql_integer(q->db, "SELECT 1 FROM json_each(:options) WHERE key = 'metric'",
                           PARAMS({"options", value_text(request->options)}), &has_metrics, err) &&
-              query_run(q, by_name_sql,
+              query_run(q, is_case ? by_case_sql : by_name_sql,
                         PARAMS({"text", value_text(text)}, {"key", value_span(buffer_span(&key))},
-                               {"splits", value_span(buffer_span(&splits))}, {"of_cases", value_integer(0)},
+                               {"splits", value_span(buffer_span(&splits))},
                                {"has_metrics", value_integer(has_metrics)}),
                         err);
     buffer_free(&key);
@@ -115,8 +122,8 @@ static bool fill(struct query *q, const char *scope, bool has_metrics, int64_t l
         {"name", COLUMN_TEXT},
         {"commit", COLUMN_COMMIT, UNLESS_EMPTY},
         {"taken_at", COLUMN_TIME, 0, "taken at"},
-        {"self", COLUMN_COST},
-        {"share", COLUMN_SHARE, 0, "of run"},
+        {"self", COLUMN_COST, 0, strcmp(scope, "case") == 0 ? "result" : NULL},
+        {"share", COLUMN_SHARE, UNLESS_EMPTY, "of run"},
         {"total", COLUMN_COST, UNLESS_EMPTY},
         {"calls", COLUMN_COUNT, UNLESS_EMPTY},
         {"bar", COLUMN_BAR, PEOPLE_ONLY},
@@ -125,6 +132,7 @@ static bool fill(struct query *q, const char *scope, bool has_metrics, int64_t l
         {"unit", COLUMN_TEXT, DATA_ONLY},
         {"runner", COLUMN_TEXT, UNLESS_EMPTY},
         {"finding", COLUMN_TEXT, UNLESS_EMPTY},
+        {"value", COLUMN_COST, strcmp(scope, "case") == 0 ? DATA_ONLY : UNSEEN},
         {"iterations", COLUMN_COUNT, UNSEEN},
         {0},
     };
@@ -161,15 +169,16 @@ static bool check_one_benchmark(struct query *q, struct error *err)
                  : fail(err, "'profdb import FILE' adds one", "the warehouse has no runs")));
 }
 
-bool report_history(struct query *q, const struct series_request *request, const char *function,
+bool report_history(struct query *q, const struct series_request *request, const char *function, bool is_case,
                     int64_t limit, struct table *out, struct error *err)
 {
     enum { NAMESAKES, ROWS, RUNS, METRICS, METRIC, UNIT, BENCHMARK, PER_ITERATION, FACTS };
     struct value about[FACTS];
     if (!series_choose(q, request, err) || !check_one_benchmark(q, err) ||
-        !query_run(q, start_sql, NULL, err) || !watch_name(q, request, function, err) ||
-        !series_judge(q, request, err) || !query_run(q, other_files_sql, NULL, err) ||
-        !query_run(q, costs_sql, PARAMS({"is_whole", value_integer(0)}), err) ||
+        !query_run(q, start_sql, NULL, err) || (is_case && !cases_check_name(q, function, err)) ||
+        !watch_name(q, request, function, is_case, err) || !series_judge(q, request, err) ||
+        !query_run(q, other_files_sql, NULL, err) ||
+        !query_run(q, is_case ? case_costs_sql : costs_sql, PARAMS({"is_whole", value_integer(0)}), err) ||
         !sql_row(q->db,
                  "SELECT max(functions), count(*), count(DISTINCT run), count(DISTINCT metric), "
                  "group_concat(DISTINCT metric),\n"
@@ -178,6 +187,9 @@ bool report_history(struct query *q, const struct series_request *request, const
                  "FROM watched_costs JOIN series ON id = series",
                  NULL, &q->arena, about, FACTS, err))
         return false;
+    if (!about[NAMESAKES].integer && is_case)
+        return fail(err, "'profdb results' lists the cases and their metrics",
+                    "no run of %s has that result for '%s'", about[BENCHMARK].text, function);
     if (!about[NAMESAKES].integer) {
         (void)fail(err, "'profdb top latest --limit 0' lists the functions",
                    "no run of %s has a function '%s'%s", about[BENCHMARK].text, function,
@@ -189,17 +201,19 @@ bool report_history(struct query *q, const struct series_request *request, const
             NULL, err);
     }
     out->unit = table_text(out, "%s", about[UNIT].text);
-    table_set_title(out, "Self cost (%s) of %s in %s of %s", about[METRIC].text, name_in_words(out, function),
-                    figure_plural(about[RUNS].integer, "run").text, about[BENCHMARK].text);
+    table_set_title(out, "%s (%s) of %s in %s of %s", is_case ? "Result" : "Self cost", about[METRIC].text,
+                    name_in_words(out, function), figure_plural(about[RUNS].integer, "run").text,
+                    about[BENCHMARK].text);
     table_add_fact(out, "benchmark", about[BENCHMARK]);
-    table_add_fact(out, "function", value_text(function));
+    table_add_fact(out, is_case ? "case" : "function", value_text(function));
     table_add_flag(out, "per_iteration", about[PER_ITERATION].integer);
     if (about[NAMESAKES].integer > 1)
-        table_add_header(out, "Up to %lld functions of this name are added up; NAME@FILE picks one.",
-                         (long long)about[NAMESAKES].integer);
+        table_add_header(out, "Up to %lld %s picks one.", (long long)about[NAMESAKES].integer,
+                         is_case ? "cases are added up; NAME@PACKAGE"
+                                 : "functions of this name are added up; NAME@FILE");
     if (!series_describe(q, out, err) ||
-        (about[METRICS].integer == 1 && !add_sparkline(q, "function", out, err)) ||
-        !fill(q, "function", about[METRICS].integer > 1, limit, out, err))
+        (about[METRICS].integer == 1 && !add_sparkline(q, is_case ? "case" : "function", out, err)) ||
+        !fill(q, is_case ? "case" : "function", about[METRICS].integer > 1, limit, out, err))
         return false;
     out->omitted = about[ROWS].integer - (int64_t)table_row_count(out);
     return true;
@@ -208,8 +222,9 @@ bool report_history(struct query *q, const struct series_request *request, const
 static bool trace(struct query *q, struct value series, const char *scope, int64_t limit, struct table *out,
                   struct error *err)
 {
-    if (!query_run(q, costs_sql,
-                   PARAMS({"series", series}, {"is_whole", value_integer(strcmp(scope, "run") == 0)}), err) ||
+    const struct param *params =
+        PARAMS({"series", series}, {"is_whole", value_integer(strcmp(scope, "run") == 0)});
+    if (!query_run(q, costs_sql, params, err) || !query_run(q, case_costs_sql, params, err) ||
         !fill(q, scope, false, limit, out, err))
         return false;
     draw_sparkline(out, out);
