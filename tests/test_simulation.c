@@ -29,7 +29,7 @@ static void with_5000_functions_alarms_are_rarely_false_and_steps_are_found(void
 static void with_100_cases_alarms_are_rarely_false_and_steps_are_found(void **state)
 {
     (void)state;
-    struct scenario scenario = {.functions = 100, .wobble = 0.05, .of_cases = true};
+    struct scenario scenario = {.functions = 100, .wobble = 0.05, .of_cases = true, .are_alike = true};
     assert_true(false_alarm_rate(&scenario, 400, 1) <= 0.01);
     assert_true(detection_rate(&scenario, 0.4, 1, 30, 2).found >= 0.85);
 }

@@ -38,13 +38,18 @@ static void print_rows(const char *shape, const double *shares, size_t functions
 
 static void print_cases(uint64_t seed)
 {
-    static const double cases[][2] = {{100, 0}, {100, 0.05}, {3, 0}};
-    puts("| cases | the machine's noise | nights with a false alarm | 40% steps found at once | 20% steps "
-         "found in five nights |\n|---:|---:|---:|---:|---:|");
+    static const double cases[][3] = {{100, 0, true}, {100, 0.05, true}, {100, 0, false}, {3, 0, true}};
+    puts("| cases | each one's noise | the machine's noise | nights with a false alarm | 40% steps found at "
+         "once | 20% steps "
+         "found in five nights |\n|---:|---:|---:|---:|---:|---:|");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct scenario s = {
-            .functions = (size_t)cases[i][0], .wobble = 0.05, .machine = cases[i][1], .of_cases = true};
-        printf("| %zu | %.0f%% | %.2f%% | %.1f%% | %.1f%% |\n", s.functions, 100 * s.machine,
+        struct scenario s = {.functions = (size_t)cases[i][0],
+                             .wobble = 0.05,
+                             .machine = cases[i][1],
+                             .of_cases = true,
+                             .are_alike = cases[i][2] > 0};
+        printf("| %zu | %s | %.0f%% | %.2f%% | %.1f%% | %.1f%% |\n", s.functions,
+               s.are_alike ? "5%" : "2.5% to 10%", 100 * s.machine,
                100 * false_alarm_rate(&s, NIGHTS, seed + i),
                100 * detection_rate(&s, 0.4, 1, TRIALS, seed + i).found,
                100 * detection_rate(&s, 0.2, 5, TRIALS, seed + i).found);

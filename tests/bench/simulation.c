@@ -81,7 +81,7 @@ static struct play start_play(const struct scenario *s, uint64_t *state)
 {
     struct play p = {s, state, must(calloc(s->functions + 1, sizeof *p.wobbles))};
     for (size_t i = 0; i <= s->functions; i++)
-        p.wobbles[i] = s->wobble * (s->of_cases ? 1 : exp2(2 * uniform(state) - 1));
+        p.wobbles[i] = s->wobble * (s->are_alike ? 1 : exp2(2 * uniform(state) - 1));
     need(&p, (p.q.db = warehouse_open_scratch(&p.err)) && query_add_functions(p.q.db, &p.err));
     return p;
 }

@@ -19,8 +19,8 @@ struct scenario {
     double wobble;  /* by how much a function varies between nights; each has from half to double this */
     double machine; /* by how much all do together */
     enum noise_kind noise;
-    bool of_cases; /* It has benchmark results in the place of a profile, and no shares. All have the same
-                      wobble. */
+    bool of_cases;  /* It has benchmark results in the place of a profile, and no shares. */
+    bool are_alike; /* All have the same wobble. */
 };
 
 /* The caller frees them. */
@@ -29,8 +29,8 @@ double *zipf_shares(size_t functions, double exponent);
 /* The share of nights without a change on which `check` fails. Each has at least a window before it. */
 double false_alarm_rate(const struct scenario *scenario, size_t nights, uint64_t seed);
 
-/* Shares of the trials, in each of which a function with 1% of the run gains `step` of it after one
- * window. */
+/* Shares of the trials, in each of which a function with 1% of the run gains `step` of it after one window,
+ * or a case gains that share of itself. */
 struct detection {
     double found;       /* It alone raised an alarm, within the nights that were given. */
     double dated_right; /* Of those: ten nights later it has had one alarm, and is one finding on the right

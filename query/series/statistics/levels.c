@@ -83,6 +83,7 @@ static struct scatter scatter_over(const struct replay *r, size_t column, size_t
 struct noise noise_before(const struct replay *r, size_t column, size_t end, int direction)
 {
     struct noise noise = {replay_is_machine(r, column) ? MACHINE_VARIANCE : r->paces[r->count - 1].usual};
+    noise.alike = column < r->grid->items ? r->paces[r->count - 1].alike : 0;
     size_t most = WINDOWS_OF_NOISE * r->rules->window, start = end;
     most = most > LEAST_NIGHTS_OF_NOISE ? most : LEAST_NIGHTS_OF_NOISE;
     double forgiven = 0;

@@ -13,6 +13,10 @@
  * further, since they are what a rare event is put down to. */
 enum { STEPS_BELOW = 6, STEPS_ABOVE = 14 };
 
+/* The cases of one harness are often as noisy as each other, and many of them can show that they are. */
+#define MOST_ALIKE 0.985
+enum { LEAST_TO_COMPARE = 10, LEAST_FREEDOM = 4 };
+
 /* The chance of a false alarm on one night of a series is shared out among the kinds of test. */
 #define CHANCE_OF_ONE_NIGHT 0.0017
 #define CHANCE_IN_HINDSIGHT 0.0006
@@ -58,6 +62,27 @@ double noise_variance(const struct noise *noise)
 {
     double freedom, own = own_variance(noise, 1, &freedom);
     return fmax(own, noise->usual);
+}
+
+void diversity_add(struct diversity *d, const struct noise *noise)
+{
+    double freedom, own = own_variance(noise, 0, &freedom);
+    if (freedom < LEAST_FREEDOM)
+        return;
+    /* The logarithm of an estimated variance has about this bias and this variance. */
+    double logarithm = log(fmax(own, noise->usual / 100)) + 1 / freedom;
+    *d = (struct diversity){d->count + 1, d->sum + logarithm, d->squares + logarithm * logarithm,
+                            d->expected + 2 / freedom + 2 / (freedom * freedom)};
+}
+
+double diversity_alike(const struct diversity *d)
+{
+    if (d->count < LEAST_TO_COMPARE)
+        return 0;
+    double expected = d->expected / d->count,
+           seen = (d->squares - d->sum * d->sum / d->count) / (d->count - 1);
+    double excess = fmax(0, seen - expected + expected / sqrt(d->count)) / (2 * DIVERSITY * DIVERSITY);
+    return fmax(0, fmin(MOST_ALIKE, 1 - excess * excess));
 }
 
 /* The scale on which a variance of Q m + V m² is 1 everywhere: a square root where samples are few, and a
@@ -116,6 +141,13 @@ double chance_between(struct level from, struct level to, const struct noise *no
     for (int i = 0; i < (int)COUNT_OF(fits); i++) {
         double weight = exp(fits[i] - best);
         sum += weight * upper_tail(deviate_between(from, to, centre * exp(DIVERSITY * (i - STEPS_BELOW))));
+        weights += weight;
+    }
+    if (noise->alike > 0) {
+        /* The prior weights above add up to this root. */
+        double weight = exp(log_likelihood(noise, noise->usual) - best) * sqrt(8 * M_PI) * noise->alike /
+                        (1 - noise->alike);
+        sum += weight * upper_tail(deviate_between(from, to, noise->usual));
         weights += weight;
     }
     return sum / weights;

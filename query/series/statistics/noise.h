@@ -29,6 +29,7 @@ struct noise {
     double usual; /* the v of a typical function of the series */
     struct scatter scatters[MOST_SCATTERS];
     size_t count;
+    double alike; /* the chance that its v is just the usual one */
 };
 
 /* Whether a cost changed from one level to the other. */
@@ -47,6 +48,14 @@ void noise_add(struct noise *noise, struct scatter scatter);
 
 /* The likeliest v. */
 double noise_variance(const struct noise *noise);
+
+/* What the noises of a series' items say of how alike they are. Zero it, add each, and then ask. */
+struct diversity {
+    double count, sum, squares, expected;
+};
+
+void diversity_add(struct diversity *diversity, const struct noise *noise);
+double diversity_alike(const struct diversity *diversity);
 
 /* The change in standard deviations, if v is `variance`. Swapping the levels changes only its sign. */
 double deviate_between(struct level from, struct level to, double variance);

@@ -154,6 +154,19 @@ static void find_usual(struct replay *r, size_t tonight, double speed_variance)
     pace->unrest = speed_variance + 2 * fmax(0, excess);
 }
 
+/* Once there are many nights it changes slowly, so it is looked at only now and then. */
+static double find_alike(const struct replay *r, size_t tonight)
+{
+    struct diversity diversity = {0};
+    if (tonight > NIGHTS_OF_SPREAD && tonight % NIGHTS_OF_SPREAD)
+        return r->paces[tonight - 1].alike;
+    for (size_t i = 0; i < r->grid->items; i++) {
+        struct noise noise = noise_before(r, i, tonight, 0);
+        diversity_add(&diversity, &noise);
+    }
+    return diversity_alike(&diversity);
+}
+
 static bool find_pace(struct replay *r, size_t tonight)
 {
     const struct night *night = night_at(r, tonight);
@@ -171,6 +184,7 @@ static bool find_pace(struct replay *r, size_t tonight)
                           .precision = speed.precision};
     find_quantum(r, tonight);
     find_usual(r, tonight, speed.variance);
+    pace->alike = r->rules->of_cases ? find_alike(r, tonight) : 0;
     for (size_t i = 0; i < r->grid->columns.count; i++)
         if (fabs(r->tracks[i].mean) >= pace->least && r->tracks[i].count)
             pace->tests[i >= r->grid->items] += r->grid->columns.items[i].twins;

@@ -44,6 +44,7 @@ struct pace {
     double unrest;             /* as in struct level */
     double spread, precision;  /* as in struct speed */
     double usual;              /* as in struct noise, from the nights up to this */
+    double alike;              /* likewise */
     bool has_grain;
     size_t tests[2]; /* how many items, and how many groups, are large enough to raise an alarm */
 };

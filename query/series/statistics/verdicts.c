@@ -204,7 +204,7 @@ static double reach_of(const struct replay *r, double longer)
         quanta += r->paces[night].quantum;
     struct test test = {{1, quanta / (nights * nights) / longer, nights},
                         {1, pace->quantum / longer, 1, pace->unrest / longer},
-                        {pace->usual},
+                        {pace->usual, .alike = pace->alike},
                         .least = r->rules->of_cases ? r->rules->min_change : pace->least};
     test_set_bar(&test, r->rules, pace->tests[0], false, false);
     return r->rules->of_cases ? test_reach(test, 1) : share_in_reach(test, pace->basis);
