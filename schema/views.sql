@@ -158,7 +158,7 @@ WHERE NOT EXISTS (SELECT 1 FROM edit_log later
                   WHERE (later.kind, later.benchmark, later.subject) = (e.kind, e.benchmark, e.subject)
                     AND (later.made_at, later.uid) > (e.made_at, e.uid));
 
-CREATE VIEW result_values ( -- Each benchmark case's result in each run and metric. One with no result has one row, with no metric.
+CREATE VIEW result_medians ( -- Each benchmark case's result in each run and metric. One with no result has one row, with no metric.
   run_id,    -- the run
   benchmark, -- its benchmark
   case_name, -- the case, as its harness prints it
@@ -185,15 +185,24 @@ LEFT JOIN case_metrics x ON x.run_id = k.run_id
 LEFT JOIN case_values v ON (v.run_id, v.metric_id, v.case_id) = (k.run_id, x.metric_id, k.case_id)
 LEFT JOIN metrics m ON m.id = x.metric_id;
 
-CREATE VIEW result_repetitions ( -- Every measurement of every benchmark case.
-  run_id,    -- the run
-  case_name, -- the case
-  package,   -- as in result_values
-  metric,    -- the metric's name
-  unit,      -- its unit
-  position,  -- numbers the case's repetitions from 1
-  value,     -- what was measured, for one operation
-  iterations -- how many operations it is the mean of; NULL if the harness does not say
+CREATE VIEW result_values ( -- Every measurement of every benchmark case.
+  run_id,     -- the run
+  benchmark,  -- its benchmark
+  case_name,  -- the case, as its harness prints it
+  metric,     -- the metric's name
+  unit,       -- its unit
+  value,      -- what was measured, for one operation
+  repetition, -- numbers the case's repetitions from 1
+  iterations, -- how many operations it is the mean of; NULL if the harness does not say
+  name,       -- the run's name
+  commit_id,  -- its commit
+  taken_at,   -- its time
+  package     -- the case's package, class or file; NULL if the harness gives none
 ) AS
-SELECT p.run_id, c.name, nullif(c.package, ''), m.name, m.unit, p.position, p.value, p.iterations
-FROM repetitions p CROSS JOIN cases c ON c.id = p.case_id CROSS JOIN metrics m ON m.id = p.metric_id;
+SELECT p.run_id, r.benchmark, c.name, m.name, m.unit, p.value, p.position, p.iterations, r.name, r.commit_id, r.taken_at,
+       nullif(c.package, '')
+FROM runs r
+CROSS JOIN case_metrics x ON x.run_id = r.id
+CROSS JOIN metrics m ON m.id = x.metric_id
+JOIN cases c
+JOIN repetitions p ON (p.run_id, p.metric_id, p.case_id) = (x.run_id, x.metric_id, c.id);

@@ -50,7 +50,7 @@ static void results_are_listed_with_their_medians_and_what_gave_none(void **stat
     assert_string_equal(report_rows(w, "value unit", "results", "--case", "BenchmarkParse", "--unit", "us"),
                         "0.025|microseconds");
     assert_string_equal(rows_in(w, path_of(w, "profiles.db"),
-                                "SELECT group_concat(value || '/' || iterations) FROM result_repetitions"),
+                                "SELECT group_concat(value || '/' || iterations) FROM result_values"),
                         "30/50,10/50,20/50,90/50");
     assert_contains(refuse(w, "results", "--case", "Prase"), "did you mean 'Parse'");
     assert_contains(refuse(w, "top", "latest"), "holds benchmark results");

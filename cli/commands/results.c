@@ -19,7 +19,7 @@ const struct command results_command = {
     .summary = "list benchmark results, stored or of a file",
     .details = "There is a row for each case and metric, with the median of its repetitions, and one for a "
                "case that failed or was skipped. With no RUN it lists those of every run. The views "
-               "result_values and result_repetitions have them for SQL.",
+               "result_values and result_medians have them for SQL.",
     .examples = "profdb results bench.txt\nprofdb results --benchmark server --case Parse --metric time",
     .options = {case_options, metric_options, run_options},
     .report = list_results,

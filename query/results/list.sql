@@ -5,7 +5,7 @@ SELECT * FROM (
          commit_id AS "commit", taken_at, run_id AS run, higher_is_better, position, place, count(*) OVER () AS rows
   FROM (SELECT *, unit_factor(unit, :unit, NULL) AS factor,
                (SELECT r.position FROM run_metrics r JOIN metrics m ON m.id = metric_id WHERE r.run_id = v.run_id AND m.name = metric) AS place
-        FROM result_values v
+        FROM result_medians v
         WHERE run_id IN (SELECT value FROM json_each(:runs)) AND (:case IS NULL OR is_case_named(case_name, package, :case))
           AND (:metric IS NULL OR is_listed(replace(:metric, ',', char(10)), metric)))
   ORDER BY taken_at DESC, run DESC, position, place LIMIT :limit)
