@@ -18,7 +18,7 @@ CREATE TABLE gaps ( -- Internal: the stretches of nights that `pull --last` has 
   benchmark TEXT NOT NULL,
   from_at   TEXT NOT NULL, -- the time of the first run that is missing,
   until_at  TEXT NOT NULL, -- and of the last
-  PRIMARY KEY (benchmark, until_at)
+  PRIMARY KEY (benchmark, from_at)
 ) WITHOUT ROWID;
 
 CREATE TABLE finding_notes ( -- Internal: the newest note on each finding that `pull` has read.

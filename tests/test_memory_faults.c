@@ -129,6 +129,11 @@ static void every_change_survives_a_failed_allocation(void **state)
     sweep_upkeep(*state, FAULT_MEMORY);
 }
 
+static void push_and_pull_survive_a_failed_allocation(void **state)
+{
+    sweep_sharing(*state, FAULT_MEMORY);
+}
+
 static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
 {
     static const char *const reports[][12] = {
@@ -172,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(an_import_of_any_format_survives_a_failed_allocation),
         TEST(every_change_survives_a_failed_allocation),
+        TEST(push_and_pull_survive_a_failed_allocation),
         TEST(a_report_is_whole_or_refused_when_an_allocation_fails),
     };
     install_allocator();

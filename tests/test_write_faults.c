@@ -60,6 +60,16 @@ static void every_change_survives_ctrl_c(void **state)
     sweep_upkeep(*state, FAULT_CTRL_C);
 }
 
+static void a_pull_survives_a_failed_write(void **state)
+{
+    sweep_sharing(*state, FAULT_WRITE);
+}
+
+static void a_pull_survives_a_kill(void **state)
+{
+    sweep_sharing(*state, FAULT_KILL);
+}
+
 /* Whether the process died before the action's end. */
 static bool is_killed(struct world *w, int64_t n, bool (*action)(struct world *w))
 {
@@ -164,6 +174,8 @@ int main(void)
         TEST(every_change_survives_a_full_disk),
         TEST(every_change_survives_a_kill),
         TEST(every_change_survives_ctrl_c),
+        TEST(a_pull_survives_a_failed_write),
+        TEST(a_pull_survives_a_kill),
         TEST(the_import_after_a_killed_first_one_just_works),
         TEST(migrations_run_in_order_and_once),
         TEST(an_interrupted_migration_leaves_the_old_version),

@@ -27,7 +27,7 @@ INSERT INTO main.run_edits
 SELECT run_uid, again_at, uid_of(run_uid, again_at, home, kind, key, value), home, kind, key, value
 FROM (SELECT o.*, strftime('%Y-%m-%dT%H:%M:%fZ',
                            max(strftime('%Y-%m-%dT%H:%M:%fZ'), (SELECT max(made_at) FROM main.run_edits WHERE run_uid = c.uid)),
-                           row_number() OVER (PARTITION BY run_uid ORDER BY made_at, o.uid) / 1000.0 || ' seconds') AS again_at
+                           (row_number() OVER (PARTITION BY run_uid ORDER BY made_at, o.uid) / 1000.0) || ' seconds') AS again_at
       FROM copied_runs c CROSS JOIN main.runs r USING (uid) CROSS JOIN other.run_edits o ON run_uid = c.uid
       WHERE json(r.options) IS NOT (SELECT value -> 'options' FROM held_edits WHERE run_uid = c.uid AND kind = 'import'));
 

@@ -1,6 +1,10 @@
 #include "tests/support/faults.h"
 
+#include "schema/support/files.h"
+#include "tests/support/sharing.h"
+
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -220,4 +224,93 @@ void sweep_upkeep(struct world *w, enum fault_kind kind)
     sweep_faults(w, kind, "merge", other);
     sweep_faults(w, kind, "reimport");
     sweep_faults(w, kind, "settings", "window=5", "ignore=b");
+}
+
+static void share_counts(struct world *w, const char *other)
+{
+    add_counts(w, 1, "f=100");
+    add_counts(w, 2, "f=100");
+    succeed(w, "push", REMOTE);
+    succeed(w, "pull", REMOTE, "--db", other);
+    add_counts(w, 3, "f=200");
+    add_counts(w, 4, "f=200");
+    add_counts(w, 5, "f=200");
+    succeed(w, "rm", "c1");
+    succeed(w, "tag", "c2", "k=v");
+    succeed(w, "triage", report_rows(w, "id", "findings"), "--as", "investigating");
+    succeed(w, "push", REMOTE);
+}
+
+/* Says whether the fault struck. */
+static bool run_faulty(struct world *w, const struct sweep *s, int64_t n)
+{
+    return s->kind == FAULT_KILL || s->kind == FAULT_CTRL_C ? run_killed(w, s, n)
+                                                            : run_failing(w, s, n, &(bool){0});
+}
+
+static void sweep_pull(struct world *w, struct sweep *s)
+{
+    succeed(w, "pull", REMOTE, "--last", "1");
+    const char *state = state_of(w, "profiles");
+    int64_t n = 0;
+    for (bool has_struck = true; has_struck;) {
+        struct world attempt = *w;
+        attempt.arena = (struct arena){0};
+        write_file(&attempt, "profiles.db", s->before);
+        has_struck = run_faulty(&attempt, s, ++n);
+        /* Most faults leave what the one before did. */
+        struct span now = read_file(&attempt, s->path);
+        if (access(s->journal, F_OK) == 0 || !span_equal(now, buffer_span(&s->between))) {
+            s->between.size = 0;
+            buffer_add(&s->between, now);
+            succeed(&attempt, "verify");
+            expect_success(run_profdb(&attempt, "", s->words));
+            if (strcmp(state_of(&attempt, "profiles"), state) != 0)
+                fail_test("pull, fault %lld: running it again does not finish it", (long long)n);
+        }
+        unlink(s->journal);
+        arena_free(&attempt.arena);
+    }
+    buffer_free(&s->between);
+    assert_true(n > 10);
+}
+
+/* Every file that a push has left must be one that it writes without a fault. */
+static void sweep_push(struct world *w, struct sweep *s)
+{
+    const char *pattern = "{*/*/*,*/*/*/*}.*", *sound = path_of(w, "sound");
+    directory_remove(REMOTE);
+    succeed(w, "push", REMOTE);
+    const char *all = remote_files(w, pattern);
+    assert_int_equal(rename(REMOTE, sound), 0);
+    int64_t n = 0;
+    for (bool has_struck = true; has_struck;) {
+        struct world attempt = *w;
+        bool has_succeeded;
+        attempt.arena = (struct arena){0};
+        has_struck = run_failing(&attempt, s, ++n, &has_succeeded);
+        const char *written = remote_files(&attempt, pattern);
+        assert_true(!has_succeeded || strcmp(written, all) == 0);
+        for (struct span rest = span_of(written), path; span_next_line(&rest, &path);) {
+            const char *own = arena_copy(&attempt.arena, path);
+            assert_true(
+                span_equal(read_file(&attempt, own),
+                           read_file(&attempt, text_of(&attempt, "%s%s", sound, own + strlen(s->words[1])))));
+        }
+        directory_remove(s->words[1]);
+        arena_free(&attempt.arena);
+    }
+    assert_true(n > 10);
+}
+
+void sweep_sharing(struct world *w, enum fault_kind kind)
+{
+    struct sweep s = {kind, (const char *const[]){"pull", REMOTE, "--last", "1", NULL},
+                      path_of(w, "profiles.db"), path_of(w, "profiles.db-journal")};
+    share_counts(w, path_of(w, "other.db"));
+    s.before = read_file(w, copy_file(w, path_of(w, "other.db"), "profiles.db"));
+    sweep_pull(w, &s);
+    s.words = (const char *const[]){"push", REMOTE, NULL};
+    if (kind == FAULT_MEMORY) /* It writes nothing through SQLite. */
+        sweep_push(w, &s);
 }

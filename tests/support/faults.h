@@ -34,6 +34,10 @@ void sweep_words(struct world *w, enum fault_kind kind, const char *const *words
 /* Gives the test a warehouse of two small runs, and sweeps each command that changes a warehouse. */
 void sweep_upkeep(struct world *w, enum fault_kind kind);
 
+/* Sweeps a pull of runs, edits and a finding, and then a push of them. After each fault the warehouse is
+ * sound, and the command finishes its work when it is run again. */
+void sweep_sharing(struct world *w, enum fault_kind kind);
+
 /* How many faults have struck in this program. */
 int64_t faults_injected(void);
 

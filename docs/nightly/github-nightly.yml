@@ -1,0 +1,33 @@
+# .github/workflows/nightly.yml
+name: nightly profile
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  profile:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      REMOTE: history:perf-history/profiles
+      BENCHMARK: server
+    steps:
+      - uses: actions/checkout@v7
+      - name: Install profdb and rclone
+        run: |
+          sudo make -C tools/profdb deps install
+          sudo apt-get install -y rclone
+      - name: Record
+        run: go test -run '^$' -bench . -benchtime 2000x -cpuprofile cpu.pb.gz ./server
+      - name: Pull, import, check, push
+        shell: bash # so that the pipe keeps the exit status
+        env:
+          RCLONE_CONFIG_HISTORY_TYPE: s3
+          RCLONE_CONFIG_HISTORY_PROVIDER: AWS
+          RCLONE_CONFIG_HISTORY_REGION: eu-west-1
+          RCLONE_CONFIG_HISTORY_NO_CHECK_BUCKET: "true"
+          RCLONE_CONFIG_HISTORY_ACCESS_KEY_ID: ${{ secrets.HISTORY_KEY_ID }}
+          RCLONE_CONFIG_HISTORY_SECRET_ACCESS_KEY: ${{ secrets.HISTORY_SECRET }}
+        run: sh ci/judge.sh night cpu.pb.gz | tee -a "$GITHUB_STEP_SUMMARY"

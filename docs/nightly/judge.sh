@@ -1,0 +1,47 @@
+#!/bin/sh
+# judge.sh night PROFILE...    pull, import, check, push
+# judge.sh change PROFILE      pull and check; nothing is stored
+# judge.sh start PROFILE...    import and push: a benchmark's first runs
+# It needs $REMOTE and $BENCHMARK. It prints Markdown, and exits with 1 if the check fails and with 2 on an error.
+set -eu
+task=$1
+shift
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export PROFDB="$scratch/profiles.db"
+
+pull() {
+    profdb pull "$REMOTE" --benchmark "$BENCHMARK" --last 30
+}
+
+import() {
+    profdb import "$@" --benchmark "$BENCHMARK" --name "$(date -u +%F)" --commit "$(git rev-parse HEAD)"
+}
+
+# With --must-see, too few runs or too few samples fail the check.
+check() {
+    profdb check "$@" --benchmark "$BENCHMARK" --must-see 10 --format markdown
+}
+
+status=0
+case $task in
+night)
+    pull
+    import "$@"
+    check || status=$?
+    profdb push "$REMOTE" # A night that fails is kept too, or tomorrow would raise the same alarm.
+    ;;
+change)
+    pull
+    check "$1" --max-age "${MAX_AGE:-7d}"
+    ;;
+start)
+    import "$@"
+    profdb push "$REMOTE"
+    ;;
+*)
+    echo "judge.sh: the first word is night, change or start" >&2
+    status=2
+    ;;
+esac
+exit "$status"
