@@ -41,7 +41,7 @@ static bool check_record(sqlite3 *db, struct span header, const char *path, stru
     struct arena arena = {0};
     struct value record;
     bool is_sound = true;
-    bool ok = sql_row(db, "SELECT :header ->> :path",
+    bool ok = sql_row(db, "SELECT nullif(:header -> :path, 'null')",
                       PARAMS({"header", value_span(header)}, {"path", value_text(path)}), &arena, &record, 1,
                       err) &&
               (!record.type || (record_offer(db, value_as_span(record), &is_sound, err) &&

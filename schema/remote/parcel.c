@@ -35,17 +35,18 @@ void parcel_wrap(struct buffer *out, struct parcel parcel)
 /* An escape can stand for bytes that are no UTF-8. */
 static bool check_header(sqlite3 *db, struct span header, struct error *err)
 {
-    sqlite3_stmt *rows =
-        sql_prepare(db, "SELECT key, atom, type FROM json_tree(iif(json_valid(:header), :header, '0'))",
-                    PARAMS({"header", value_span(header)}), err);
+    sqlite3_stmt *rows = sql_prepare(db, "SELECT key, atom, type FROM json_tree(:header)",
+                                     PARAMS({"header", value_span(header)}), err);
     bool ok = true,
          is_sound = sql_next(rows, &ok, err) && span_is(value_as_span(sql_column(rows, 2)), "object");
     while (is_sound && sql_next(rows, &ok, err))
         is_sound = text_is_clean(value_as_span(sql_column(rows, 0))) &&
                    text_is_clean(value_as_span(sql_column(rows, 1)));
+    /* json_valid() would not tell a lack of memory from malformed JSON. */
+    bool is_malformed = !ok && sqlite3_errcode(db) == SQLITE_ERROR;
     sqlite3_finalize(rows);
-    return ok && ((is_sound && text_is_clean(header)) ||
-                  fail(err, PARCEL_HINT, "its second line is no JSON object in UTF-8"));
+    return (ok || is_malformed) && ((ok && is_sound && text_is_clean(header)) ||
+                                    fail(err, PARCEL_HINT, "its second line is no JSON object in UTF-8"));
 }
 
 bool parcel_unwrap(sqlite3 *db, struct span file, struct parcel *out, struct error *err)

@@ -5,7 +5,7 @@ SELECT r ->> 'id', r ->> 'benchmark', r ->> 'metric', r ->> 'runner', r ->> 'per
        r ->> 'shape', r ->> 'base', r ->> 'new', r ->> 'change', r ->> 'via', r ->> 'good_uid', r ->> 'good_name',
        r ->> 'good_at', r ->> 'good_commit', r ->> 'since_uid', r ->> 'name', r ->> 'taken_at', r ->> 'commit_id',
        r ->> 'until_at', r ->> 'before_level', r ->> 'after_level', r ->> 'anchor_at', r ->> 'is_fixed', r ->> 'is_pruned'
-FROM (SELECT :record AS r WHERE json_valid(:record))
+FROM (SELECT :record AS r)
 WHERE NOT EXISTS (SELECT 1 FROM pragma_table_info('kept_findings', 'main') c
                   WHERE NOT instr(iif("notnull", '', 'null ') || iif(c.type = 'TEXT', 'text', 'integer real'),
                                   coalesce(json_type(r, '$.' || c.name), 'null')))
