@@ -21,6 +21,9 @@ static const char statistics_sql[] = {
 static const char records_sql[] = {
 #include "schema/records.sql.inc"
 };
+static const char results_sql[] = {
+#include "schema/results.sql.inc"
+};
 static const char migrate_1_sql[] = {
 #include "schema/migrate_1_runs.sql.inc"
 };
@@ -30,10 +33,11 @@ static const char sharing_sql[] = {
 static const char migrate_1_edits_sql[] = {
 #include "schema/migrate_1_edits.sql.inc"
 };
-static const char *const creation[] = {schema_sql, records_sql, sharing_sql, views_sql, statistics_sql, NULL};
-static const char *const from_1[] = {migrate_1_sql,   records_sql,         sharing_sql,
-                                     views_sql,       statistics_sql,      outline_runs_sql,
-                                     add_imports_sql, migrate_1_edits_sql, NULL};
+static const char *const creation[] = {schema_sql, records_sql,    results_sql, sharing_sql,
+                                       views_sql,  statistics_sql, NULL};
+static const char *const from_1[] = {
+    migrate_1_sql,  records_sql,      results_sql,     sharing_sql,         views_sql,
+    statistics_sql, outline_runs_sql, add_imports_sql, migrate_1_edits_sql, NULL};
 static const char *const *const migrations[] = {from_1};
 
 const struct schema_history schema_history = {.version = 2, .creation = creation, .migrations = migrations};
@@ -45,9 +49,9 @@ static bool check_tables(sqlite3 *db, struct error *err)
     return sql_integer(db,
                        "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
                        "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema || "
-                       ":records || :sharing, 'CREATE TABLE ' || lower(name) || ' (')))",
+                       ":records || :results || :sharing, 'CREATE TABLE ' || lower(name) || ' (')))",
                        PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)},
-                              {"sharing", value_text(sharing_sql)}),
+                              {"results", value_text(results_sql)}, {"sharing", value_text(sharing_sql)}),
                        &impostors, err) &&
            (!impostors ||
             fail_at(err, where_file(sqlite3_db_filename(db, "main")),

@@ -8,7 +8,7 @@ CREATE TABLE runs ( -- One imported profile.
   commit_id  TEXT,          -- the version of the program, if it was given
   taken_at   TEXT NOT NULL, -- when it was recorded: ISO 8601, UTC
   format     TEXT NOT NULL, -- the reader that understood it
-  shape      TEXT NOT NULL, -- 'stacks', or 'graph' if the profile has only callers and callees
+  shape      TEXT NOT NULL, -- 'stacks'; 'graph' if the profile has only callers and callees; or 'results' of benchmarks
   is_ordered INTEGER NOT NULL, -- 1 if the samples' positions are their order in time
   iterations,               -- the amount of work done, if it was given
   is_accepted INTEGER NOT NULL DEFAULT 0, -- 1 if `profdb accept` made it a baseline
@@ -45,7 +45,7 @@ CREATE TABLE metrics ( -- Something that is measured.
 CREATE TABLE run_metrics ( -- The metrics of each run.
   run_id     INTEGER NOT NULL REFERENCES runs,    -- the run
   metric_id  INTEGER NOT NULL REFERENCES metrics, -- the metric
-  total      NOT NULL,         -- the sum of the run's samples
+  total      NOT NULL,         -- the sum of the run's samples, or of its cases' results
   kind       TEXT NOT NULL,    -- 'sampled', 'timed' or 'counted'
   is_default INTEGER NOT NULL, -- 1 for the metric that commands use without --metric
   position   INTEGER NOT NULL, -- internal: its place among the run's metrics, from 1

@@ -23,8 +23,7 @@ static const char *shared_rows(struct world *w, const char *path)
 {
     return rows_in(w, path,
                    "SELECT (SELECT count(*) FROM functions), (SELECT count(*) FROM nodes), (SELECT count(*) "
-                   "FROM stacks),"
-                   " (SELECT count(*) FROM label_sets), (SELECT count(*) FROM metrics)");
+                   "FROM stacks), (SELECT count(*) FROM label_sets), (SELECT count(*) FROM metrics)");
 }
 
 static void add_run(struct world *w, const char *benchmark, const char *time)

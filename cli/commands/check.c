@@ -1,4 +1,5 @@
-#include "cli/measure.h"
+#include "cli/gate/details.h"
+#include "cli/import/joined.h"
 
 #include <time.h>
 
@@ -21,6 +22,15 @@ static bool read_files(struct call *call, struct series_request *request, struct
            call_open(call, WAREHOUSE_READ, err);
 }
 
+static const char *option_for_paths(const struct call *call)
+{
+    static const char *const names[] = {"iterations", "tag", "results", "case"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (call_flag(call, names[i]))
+            return names[i];
+    return NULL;
+}
+
 static bool check(struct call *call, struct table *out, struct error *err)
 {
     const char *run = call->arguments.count ? call->arguments.items[0] : NULL;
@@ -30,25 +40,34 @@ static bool check(struct call *call, struct table *out, struct error *err)
     if (!call_series_request(call, &series, err) || !call_limit(call, &request.limit, err) ||
         !call_open(call, WAREHOUSE_READ, err))
         return false;
+    struct gate_details details = {call, out};
     bool ok = true;
     if (run && call_is_path(call, run)) {
+        details.path = run;
         ok = read_files(call, &series, err);
         files.db = call->scratch;
         series.files = request.files = &files;
-    } else if (call_flag(call, "iterations") || call_flag(call, "tag")) {
+    } else if (option_for_paths(call)) {
         return fail(err, "for a stored run, give it to 'profdb import'", "--%s is for a profile's own path",
-                    call_flag(call, "tag") ? "tag" : "iterations");
+                    option_for_paths(call));
     } else if (run) {
-        ok = runs_select(&call->query, run, series.benchmark, SELECT_TO_COMBINE, &series.judged, err);
+        ok = runs_select(&call->query, run, series.benchmark, SELECT_TO_JUDGE, &series.judged, err);
     }
     series.skips_retired = true;
-    ok = ok && series_open(&call->query, &series, err) && report_check(&call->query, &request, out, err);
+    if (ok)
+        details_start(&details, &series);
+    ok = ok && series_open(&call->query, &series, err) && report_check(&call->query, &request, out, err) &&
+         details_add(&details, err);
+    details_free(&details);
     arena_free(&files.arena);
     return ok;
 }
 
 static const struct option check_options[] = {
-    {"strict", NULL, "fail on an ongoing regression too"},
+    {"strict", NULL, "fail on an ongoing regression too, and on a case that failed or vanished"},
+    {"repo", "DIR",
+     "name each regression's suspects from this clone; a profile's own path is judged against the runs that "
+     "its checkout descends from"},
     {"iterations", "N", "for a profile's own path: how much work it stands for"},
     {"tag", "KEY=VALUE", "for a profile's own path: its tag, which --split-by needs"},
     {0},
@@ -67,7 +86,9 @@ const struct command check_command = {
         "of a sampled or timed metric, check says so, and exits with 0 unless there is --must-see.",
     .examples = "profdb check\n"
                 "profdb check --max-slowdown 30 --max-age 2d --must-see 5\n"
-                "profdb check pr.pb.gz --benchmark server --baseline branch=main --format markdown",
-    .options = {check_options, gate_options, run_options, SERIES_OPTIONS},
+                "profdb check --repo . --format github\n"
+                "profdb check pr.pb.gz --benchmark server --baseline branch=main --repo . --format markdown",
+    .options = {check_options, join_options, gate_options, run_options, SERIES_OPTIONS},
     .report = check,
+    .is_gate = true,
 };

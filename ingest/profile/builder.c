@@ -59,6 +59,7 @@ static void free_indexes(struct builder *b)
     interner_free(&b->metric_names);
     interner_free(&b->call_keys);
     interner_free(&b->fact_keys);
+    interner_free(&b->case_keys);
     interner_free(&b->thread_keys);
     map_free(&b->contexts);
     map_free(&b->samples);
@@ -67,6 +68,9 @@ static void free_indexes(struct builder *b)
 struct profile *builder_finish(struct builder *b, struct error *err)
 {
     struct profile *profile = b->profile;
+    /* Results in which every case failed are worth keeping too. */
+    if (profile_is_results(profile) && profile->metrics.count == 1)
+        builder_result_metric(b, span_of(""), span_of("ns"), BETTER_LOWER);
     if (b->failed) {
         *err = b->error;
         return NULL;
@@ -90,6 +94,7 @@ void builder_free(struct builder *b)
     free_indexes(b);
     free(b->key_functions.items);
     free(b->key_threads.items);
+    free(b->key_cases.items);
     free(b->node_stacks.items);
     free(b->line_stacks.items);
     buffer_free(&b->key);

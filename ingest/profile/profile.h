@@ -3,8 +3,8 @@
 #ifndef INGEST_PROFILE_PROFILE_H
 #define INGEST_PROFILE_PROFILE_H
 
-#include "ingest/builder.h"
 #include "ingest/input/decoder.h"
+#include "ingest/results.h"
 #include "schema/support/call_tree.h"
 #include "schema/support/interner.h"
 
@@ -24,6 +24,7 @@ struct metric {
     struct value total;
     uint32_t stored; /* This metric is `factor` times that one, which may be itself. */
     int64_t factor;
+    bool is_rate, is_primary; /* as in case_metrics */
 };
 
 struct function {
@@ -59,6 +60,24 @@ struct fact {
     struct value value;
 };
 
+struct result_case {
+    struct span name, package, message;
+    enum case_outcome outcome;
+    uint32_t first_metric;
+};
+
+struct result {
+    uint32_t metric, case_handle, order;
+    double value;
+    int64_t iterations;
+};
+
+/* The repetitions of one case in one metric. */
+struct median {
+    size_t first, end;
+    double value;
+};
+
 struct profile {
     const char *format;
     const char *options; /* as in runs */
@@ -78,6 +97,8 @@ struct profile {
     ARRAY(struct thread) threads;
     ARRAY(struct cnode) cnodes;
     ARRAY(struct call_site) calls;
+    ARRAY(struct result_case) cases; /* empty unless it is results */
+    ARRAY(struct result) results;    /* from 0 */
     struct interner paths, label_sets;
     /* Each is a number that sets its node apart, then each frame's line and path, leaf first.
      * stack_lines_next reads them. */
@@ -88,7 +109,13 @@ struct profile {
     uint32_t *positions; /* by sample, from 1; 0 for a sample with no cost */
     struct recursion *recursion;
     size_t edge_count;
+    ARRAY(struct median) medians; /* from 0, by metric and then case, as the results then are */
 };
+
+static inline bool profile_is_results(const struct profile *profile)
+{
+    return profile->cases.count > 1;
+}
 
 static inline union amount metric_cost(const struct metric *metric, size_t sample)
 {
@@ -125,6 +152,9 @@ bool profile_complete(struct profile *profile, struct error *err);
 
 /* Gives each function that is used its identity: the part of profile_complete that tells namesakes apart. */
 bool profile_identify(struct profile *profile);
+
+/* The part of profile_complete that finds the medians. A metric's total is their sum. */
+bool profile_add_up_results(struct profile *profile);
 
 void profile_free(struct profile *profile);
 

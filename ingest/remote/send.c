@@ -14,8 +14,8 @@ static const char header_sql[] = {
 
 enum { RUN, PATH, HEADER, BENCHMARK, NAME };
 
-/* Sets `*fault` unless the run has all its originals. They are checked, since a remote keeps a file for ever.
- */
+/* Sets `*fault` unless the run has all its originals. They are checked, since a remote keeps a file for
+ * ever. */
 static bool check_originals(sqlite3 *db, int64_t run, const char **fault, struct error *err)
 {
     int64_t count;

@@ -15,14 +15,6 @@ struct loaded_run {
     struct arena arena;
 };
 
-static bool load_options(struct loaded_run *r, sqlite3 *db, int64_t run, struct error *err)
-{
-    struct value json;
-    return sql_row(db, "SELECT options FROM runs WHERE id = :run", PARAMS({"run", value_integer(run)}),
-                   &r->arena, &json, 1, err) &&
-           stored_options_load(&r->stored, db, json, err);
-}
-
 static bool load_files(struct loaded_run *r, sqlite3 *db, int64_t run, struct error *err)
 {
     int64_t count;
@@ -44,7 +36,8 @@ bool reimport_read(sqlite3 *db, int64_t run, struct profile **out, struct error 
     *out = NULL;
     bool ok =
         sql_run(db, "BEGIN", NULL, err) &&
-        warehouse_end(db, load_options(&r, db, run, err) && load_files(&r, db, run, err), err) &&
+        warehouse_end(db, stored_options_of_run(&r.stored, db, run, err) && load_files(&r, db, run, err),
+                      err) &&
         (!r.origins.count ||
          profile_read(&(struct read_request){&r.stored.options, r.origins.items, r.origins.count}, out, err));
     for (size_t i = 0; i < r.files.count; i++)

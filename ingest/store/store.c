@@ -57,7 +57,10 @@ static bool write_run(struct writer *w, const struct run_spec *spec)
             " :shape, :is_ordered, :iterations, :checksum, :options, coalesce(:uid, " FREE_UID "))",
             PARAMS({"id", value_nonzero(spec->id)}, {"uid", value_text(spec->uid)}, {"name", texts.name},
                    {"benchmark", texts.benchmark}, {"commit", texts.commit}, {"time", texts.time},
-                   {"format", value_text(p->format)}, {"shape", value_text(p->is_graph ? "graph" : "stacks")},
+                   {"format", value_text(p->format)},
+                   {"shape", value_text(profile_is_results(p) ? "results"
+                                        : p->is_graph         ? "graph"
+                                                              : "stacks")},
                    {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
                    {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
                    {"options", value_text(p->options)}),
@@ -185,7 +188,7 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
     bool ok = (w.metric_ids = writer_array(&w, p->metrics.count, sizeof(int64_t))) &&
               (w.path_ids = writer_array(&w, p->paths.strings.count + 1, sizeof(int64_t))) &&
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
-              write_functions(&w) &&
+              (!profile_is_results(p) || write_results(&w)) && write_functions(&w) &&
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
               write_sources(&w) && (!is_large(p) || write_behind_start(&behind, db, err)) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w) &&

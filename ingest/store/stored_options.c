@@ -34,6 +34,14 @@ bool stored_options_load(struct stored_options *out, sqlite3 *db, struct value j
     return ok;
 }
 
+bool stored_options_of_run(struct stored_options *out, sqlite3 *db, int64_t run, struct error *err)
+{
+    struct value json;
+    return sql_row(db, "SELECT options FROM runs WHERE id = :run", PARAMS({"run", value_integer(run)}),
+                   &out->arena, &json, 1, err) &&
+           stored_options_load(out, db, json, err);
+}
+
 void stored_options_free(struct stored_options *options)
 {
     free(options->renames.items);

@@ -14,6 +14,7 @@ struct stored_options {
 
 /* Free them after a failure too. */
 bool stored_options_load(struct stored_options *out, sqlite3 *db, struct value json, struct error *err);
+bool stored_options_of_run(struct stored_options *out, sqlite3 *db, int64_t run, struct error *err);
 void stored_options_free(struct stored_options *options);
 
 #endif

@@ -12,9 +12,12 @@ struct run_set {
     const char *label; /* for people: "run 12 (night-12.pb.gz)", "3 runs (10 to 12)" */
 };
 
+/* Where a term fits both profiles and results, the first and the last of these pass over the other kind. */
 enum selecting {
-    SELECT_TO_COMBINE, /* The runs will be added up or compared, so a term must not fit several benchmarks. */
+    SELECT_TO_COMBINE, /* Profiles will be added up or compared, so a term must not fit several benchmarks. */
+    SELECT_TO_JUDGE,   /* The same for runs of any kind. */
     SELECT_TO_LIST,    /* `latest` is each benchmark's latest, and so on. */
+    SELECT_RESULTS,    /* The same for results. */
 };
 
 /* Never gives an empty set. `benchmark` may be NULL. */
@@ -30,5 +33,10 @@ bool runs_of_ids(struct query *q, const int64_t *ids, size_t count, struct run_s
 
 /* Fails, with the nearest name, unless some run belongs to the benchmark. NULL passes. */
 bool runs_check_benchmark(struct query *q, const char *benchmark, struct error *err);
+
+/* The commit of the last of the runs, or NULL. If it `is_needed` to find their source, all must have the
+ * same. */
+bool runs_commit(struct query *q, const struct run_set *runs, bool is_needed, const char **out,
+                 struct error *err);
 
 #endif

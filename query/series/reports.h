@@ -4,10 +4,12 @@
 #define QUERY_SERIES_REPORTS_H
 
 #include "query/series/sides.h"
+#include "query/source/repo.h"
 
 struct diff_request {
     struct sides_request sides;
-    const char *by; /* function, path, file or module; NULL for function */
+    const char *by;    /* function, path, line, file or module; NULL for function */
+    struct repo *repo; /* NULL, or where the lines' source is */
     bool sorts_by_total;
     int64_t limit;
 };
@@ -45,7 +47,7 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
  * total calls kind. `kind` is that of a change that began there. */
 
 /* This one chooses and judges the series itself. */
-bool report_history(struct query *q, const struct series_request *request, const char *function,
+bool report_history(struct query *q, const struct series_request *request, const char *name, bool is_case,
                     int64_t limit, struct table *out, struct error *err);
 
 /* Of what a row of series_findings is about, by its number. `self` is the cost that it judges. */

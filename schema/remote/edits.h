@@ -4,8 +4,8 @@
 
 #include "schema/remote/remote.h"
 
-/* A query for the header :header of an edit of a run, as a row of run_edits. It has none if that is unsound.
- */
+/* A query for the header :header of an edit of a run, as a row of run_edits. It has none if that is
+ * unsound. */
 extern const char check_run_edit_sql[];
 
 bool edits_send(struct remote *r, int64_t *count, struct error *err);

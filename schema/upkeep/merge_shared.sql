@@ -5,6 +5,7 @@ CREATE TEMP TABLE metric_ids (theirs INTEGER PRIMARY KEY, ours INTEGER NOT NULL)
 CREATE TEMP TABLE function_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE node_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE stack_ids (theirs INTEGER PRIMARY KEY, ours INTEGER, node_id INTEGER, lines TEXT);
+CREATE TEMP TABLE case_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE label_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE path_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 CREATE TEMP TABLE places (run_id INTEGER, function_id INTEGER, file TEXT, module TEXT, line INTEGER);
@@ -21,6 +22,11 @@ SELECT name, unit FROM other.metrics
 WHERE id IN (SELECT metric_id FROM other.run_metrics WHERE run_id IN (SELECT theirs FROM run_ids))
 EXCEPT SELECT name, unit FROM main.metrics;
 INSERT OR IGNORE INTO metric_ids SELECT o.id, m.id FROM other.metrics o JOIN main.metrics m USING (name, unit);
+
+-- Cases match by name and package.
+INSERT OR IGNORE INTO case_ids (theirs) SELECT case_id FROM other.run_cases WHERE run_id IN (SELECT theirs FROM run_ids);
+INSERT OR IGNORE INTO main.cases (name, package) SELECT name, package FROM other.cases WHERE id IN (SELECT theirs FROM case_ids);
+UPDATE case_ids SET ours = (SELECT m.id FROM other.cases o CROSS JOIN main.cases m USING (name, package) WHERE o.id = theirs);
 
 -- Label sets match by their text.
 INSERT OR IGNORE INTO label_ids (theirs)

@@ -1,6 +1,10 @@
 -- Removes the rows of runs. :originals, :tags and :figures are each a JSON array of runs' ids, or NULL.
 DELETE FROM sources WHERE run_id IN (SELECT value FROM json_each(:originals));
 DELETE FROM run_tags WHERE run_id IN (SELECT value FROM json_each(:tags));
+DELETE FROM repetitions WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM case_values WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM case_metrics WHERE run_id IN (SELECT value FROM json_each(:figures));
+DELETE FROM run_cases WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM cnode_costs WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM cnodes WHERE run_id IN (SELECT value FROM json_each(:figures));
 DELETE FROM run_outlines WHERE run_id IN (SELECT value FROM json_each(:figures));

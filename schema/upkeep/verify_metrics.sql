@@ -9,4 +9,4 @@ SELECT r.id AS run, rm.metric_id AS metric, m.name AS name,
 FROM runs r
 CROSS JOIN run_metrics rm ON rm.run_id = r.id AND rm.stored_id = rm.metric_id
 CROSS JOIN metrics m ON m.id = rm.metric_id
-WHERE :runs IS NULL OR r.id IN (SELECT value FROM json_each(:runs));
+WHERE r.shape <> 'results' AND (:runs IS NULL OR r.id IN (SELECT value FROM json_each(:runs)));
