@@ -15,7 +15,8 @@ static void pull_last(struct world *w, const char *count)
 static const char *regressions_in(struct world *w, const char *name)
 {
     return report_rows(w, "id function status name", "sql",
-                       "SELECT * FROM findings WHERE kind = 'regression' ORDER BY taken_at", DB(name));
+                       "SELECT * FROM findings WHERE kind = 'regression' ORDER BY taken_at, function",
+                       DB(name));
 }
 
 static void assert_runner_agrees(struct world *w, const char *verdicts)
@@ -204,6 +205,40 @@ static void a_warehouse_that_is_behind_overrules_no_note(void **state)
     assert_string_equal(remote_files(w, "*/*/findings/*"), notes);
 }
 
+/* With no commit, only its tie says that a profile is of the night of its results. */
+static void add_tied(struct world *w, const char *name, int first, int last, const char *extra,
+                     int nanoseconds)
+{
+    for (int day = first; day <= last; day++) {
+        const char *results = text_of(w, "BenchmarkParse-8 50 %d ns/op\n", nanoseconds + day % 3);
+        in(w, name, "import", write_night(w, day, 1, extra), "--results",
+           write_file(w, "results.txt", span_of(results)), "--time", day_of(w, day));
+    }
+}
+
+static void results_come_with_their_profiles_and_stay_one_finding_with_them(void **state)
+{
+    struct world *w = *state;
+    const char *keys = "finding case function verdict";
+    add_tied(w, "whole", 1, 3, USUAL, 1000);
+    in(w, "whole", "push", REMOTE);
+    pull_last(w, "2");
+    assert_string_equal(runs_in(w, "runner"), "results.txt 2.folded results.txt 3.folded");
+    add_tied(w, "whole", 4, 10, USUAL, 1000);
+    add_tied(w, "whole", 11, 30, "main;a;f 11000\n", 1120);
+    assert_runner_agrees(w, "NULL|ongoing\nf|ongoing");
+    assert_string_equal(report_rows(w, keys, "check", DB("runner")),
+                        report_rows(w, keys, "check", DB("whole")));
+    in(w, "whole", "triage", json_at(w, in(w, "whole", "findings", "--format", "json"), "$.rows[0].id"),
+       "--as", "accepted");
+    assert_runner_agrees(w, "");
+    in(w, "runner", "pull", REMOTE);
+    assert_agree(w, "runner", "whole");
+    keys = "case value repetitions taken_at";
+    assert_string_equal(report_rows(w, keys, "results", DB("runner")),
+                        report_rows(w, keys, "results", DB("whole")));
+}
+
 static void nights_before_a_gap_are_not_enough_to_judge_by(void **state)
 {
     struct world *w = *state;
@@ -234,6 +269,7 @@ int main(void)
         TEST(a_finding_that_the_next_night_refutes_is_withdrawn),
         TEST(a_decision_made_on_a_runner_holds_in_the_whole_history),
         TEST(a_warehouse_that_is_behind_overrules_no_note),
+        TEST(results_come_with_their_profiles_and_stay_one_finding_with_them),
         TEST(nights_before_a_gap_are_not_enough_to_judge_by),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

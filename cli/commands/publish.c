@@ -38,7 +38,8 @@ const struct command publish_command = {
     .arguments = "DIR",
     .summary = "write the history as Parquet, for Spark and DuckDB",
     .details =
-        "Adds to the lake in DIR what it lacks: runs, functions, stacks, samples, flat profiles, calls and "
+        "Adds to the lake in DIR what it lacks: runs, functions, stacks, samples, flat profiles, calls, "
+        "results and "
         "findings. It needs the duckdb program. The first one makes the lake, in a directory that is empty "
         "or missing.\n"
         "Ids are hashes of content, so many warehouses can publish to one lake, also at the same moment. It "

@@ -16,7 +16,7 @@ WHERE NOT is_removed;
 
 CREATE OR REPLACE TEMP VIEW findings AS
 SELECT * EXCLUDE (digest, published_at, as_of)
-FROM (FROM lake_table('findings') QUALIFY row_number() OVER (PARTITION BY id ORDER BY published_at DESC, digest DESC) = 1)
+FROM (FROM lake_table('findings') QUALIFY row_number() OVER (PARTITION BY own_id ORDER BY published_at DESC, digest DESC) = 1)
 WHERE status <> 'withdrawn';
 
 CREATE OR REPLACE TEMP VIEW functions AS
@@ -38,6 +38,11 @@ SELECT t.* EXCLUDE (batch) FROM lake_table(name) t SEMI JOIN runs r ON r.uid = t
 CREATE OR REPLACE TEMP VIEW sample_values AS FROM figures('samples');
 
 CREATE OR REPLACE TEMP VIEW flat_profile AS SELECT * REPLACE (coalesce(total_min, total) AS total_min) FROM figures('flat_profile');
+
+CREATE OR REPLACE TEMP VIEW result_values AS
+SELECT t.* EXCLUDE (name, commit_id, taken_at), r.name, r.commit_id, r.taken_at FROM figures('result_values') t JOIN runs r ON uid = run_uid;
+
+CREATE OR REPLACE TEMP VIEW result_repetitions AS FROM figures('result_repetitions');
 
 CREATE OR REPLACE TEMP VIEW stack_frames AS
 SELECT stack_id, level, function_id, name AS function

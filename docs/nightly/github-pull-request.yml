@@ -12,6 +12,8 @@ jobs:
       BENCHMARK: server
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # for the commits between the nights
       - name: Install profdb and rclone
         run: |
           sudo make -C tools/profdb deps install

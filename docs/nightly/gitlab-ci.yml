@@ -3,6 +3,7 @@
 .profile:
   image: golang:bookworm
   variables:
+    GIT_DEPTH: "0" # for the commits between the nights
     REMOTE: history:perf-history/profiles
     BENCHMARK: server
     RCLONE_CONFIG_HISTORY_TYPE: s3

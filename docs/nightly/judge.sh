@@ -2,7 +2,7 @@
 # judge.sh night PROFILE...    pull, import, check, push
 # judge.sh change PROFILE      pull and check; nothing is stored
 # judge.sh start PROFILE...    import and push: a benchmark's first runs
-# It needs $REMOTE and $BENCHMARK. It prints Markdown, and exits with 1 if the check fails and with 2 on an error.
+# It runs in a full clone, with $REMOTE and $BENCHMARK set. It exits with 1 if the check fails, and with 2 on an error.
 set -eu
 task=$1
 shift
@@ -20,7 +20,7 @@ import() {
 
 # With --must-see, too few runs or too few samples fail the check.
 check() {
-    profdb check "$@" --benchmark "$BENCHMARK" --must-see 10 --format markdown
+    profdb check "$@" --benchmark "$BENCHMARK" --must-see 10 --repo . --format "${FORMAT:-markdown}"
 }
 
 status=0
@@ -33,7 +33,7 @@ night)
     ;;
 change)
     pull
-    check "$1" --max-age "${MAX_AGE:-7d}"
+    check "$@" --max-age "${MAX_AGE:-7d}"
     ;;
 start)
     import "$@"

@@ -12,9 +12,9 @@ FROM (SELECT *, partition_of(benchmark, taken_at) AS part,
 
 CREATE TEMP TABLE own_findings AS
 SELECT id, partition_of(benchmark, taken_at) AS part, strftime('%Y-%m-%dT%H:%M:%SZ', last_taken, 'unixepoch') AS as_of,
-       uid_of(id, unit, kind, status, base, new, change, name, taken_at, commit_id, good_uid, good_commit, via, note, link,
+       uid_of(id, finding, unit, kind, status, base, new, change, name, taken_at, commit_id, good_uid, good_commit, via, note, link,
               decided_by, decided_at) AS digest,
-       metric, unit, runner, scope, subject, function, file, file_name, case_name, kind, shape, status, base, new, change,
+       finding, metric, unit, runner, scope, subject, function, file, file_name, case_name, kind, shape, status, base, new, change,
        since_uid, name, taken_at, commit_id, good_uid, good_commit, via, note, link, decided_by, decided_at
 FROM series_findings WHERE id NOT NULL GROUP BY id;
 

@@ -56,8 +56,8 @@ static bool read_known(struct lake *lake, struct error *err)
     static const struct lake_view views[] = {
         {"runs",
          "uid TEXT, digest TEXT, edited_at TEXT, published_at TEXT, figures TEXT, batch TEXT, filename TEXT"},
-        {"findings",
-         "id TEXT, digest TEXT, as_of TEXT, published_at TEXT, run_uid TEXT, good_uid TEXT, filename TEXT"}};
+        {"findings", "own_id TEXT, digest TEXT, as_of TEXT, published_at TEXT, run_uid TEXT, good_uid TEXT, "
+                     "filename TEXT"}};
     struct buffer script = {0}, printed = {0};
     bool ok = lake_start_script(lake, views, &script, err);
     buffer_add_text(&script, known_sql);

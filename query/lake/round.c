@@ -32,8 +32,8 @@ static const char findings_sql[] = {
 #include "query/lake/rows/findings.sql.inc"
 };
 
-#define TABLES                                                                                               \
-    "[\"functions\", \"stacks\", \"samples\", \"flat_profile\", \"call_edges\", \"runs\", \"findings\"]"
+static const char tables[] = "[\"functions\", \"stacks\", \"samples\", \"flat_profile\", \"call_edges\", "
+                             "\"result_values\", \"result_repetitions\", \"runs\", \"findings\"]";
 
 enum { NUMBER, TABLE, PART, NAME };
 
@@ -46,7 +46,7 @@ static bool stage(struct lake *lake, int64_t round, bool *is_last, struct error 
         return false;
     const struct param *params =
         PARAMS({"round", value_integer(round)}, {"last", value_integer(*is_last)},
-               {"tables", value_text(TABLES)}, {"empty_partition", value_text(EMPTY_PARTITION)});
+               {"tables", value_text(tables)}, {"empty_partition", value_text(EMPTY_PARTITION)});
     bool ok = sql_run(lake->db, round_sql, params, err);
     for (size_t i = 0; ok && i < COUNT_OF(files); i++)
         ok = lake_stage(lake, files[i][0], files[i][1], params, err);

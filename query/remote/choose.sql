@@ -2,12 +2,13 @@
 -- those that the findings need. The runs that are only here count as nights too, but not among the last.
 CREATE TEMP TABLE remote_nights AS
 WITH every AS (
-  SELECT rowid AS number, uid, folder, taken_at, commit_mark, is_accepted, is_here, is_pruned, 1 AS is_remote FROM remote_runs
+  SELECT rowid AS number, uid, folder, taken_at, mark, is_accepted, is_here, is_pruned, 1 AS is_remote FROM remote_runs
   UNION ALL
-  SELECT -id, uid, folder_of(benchmark), taken_at, iif(commit_id IS NULL, '00000000', substr(uid_of(commit_id), 1, 8)), 0, 1, 0, 0
+  SELECT -id, uid, folder_of(benchmark), taken_at,
+         night_mark(commit_id, (SELECT value FROM main.run_tags WHERE (run_id, key) = (id, 'results')), uid), 0, 1, 0, 0
   FROM main.runs WHERE (benchmark = :benchmark) IS NOT FALSE AND uid NOT IN (SELECT uid FROM remote_runs))
-SELECT *, night_of(unixepoch(taken_at), abs(number), commit_mark <> '00000000')
-            OVER (PARTITION BY folder, commit_mark ORDER BY taken_at, number ROWS UNBOUNDED PRECEDING) AS night
+SELECT *, night_of(unixepoch(taken_at), abs(number), 1)
+            OVER (PARTITION BY folder, mark ORDER BY taken_at, number ROWS UNBOUNDED PRECEDING) AS night
 FROM every WHERE (folder = folder_of(:benchmark)) IS NOT FALSE;
 
 CREATE INDEX temp.remote_nights_by_time ON remote_nights (folder, taken_at);

@@ -101,10 +101,28 @@ static void folder_of(sqlite3_context *context, int count, sqlite3_value **argum
         sql_result(context, value_text(layout_folder(value_as_span(benchmark), folder)));
 }
 
+/* night_mark(commit, results, uid): what the runs of one night have alike. That is their commit; without one,
+ * it is the results run that they are, or that their tag ties them to. */
+static void night_mark(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    enum { DIGITS_OF_A_TIE = 12 };
+    struct value commit = sql_argument(arguments[0]), results = sql_argument(arguments[1]);
+    struct span text = value_as_span(commit.type    ? commit
+                                     : results.type ? results
+                                                    : sql_argument(arguments[2]));
+    char mark[9];
+    (void)count;
+    text.size = commit.type || text.size < DIGITS_OF_A_TIE ? text.size : DIGITS_OF_A_TIE;
+    snprintf(mark, sizeof mark, "%08" PRIx32, (uint32_t)hash_bytes(text));
+    sql_result(context, value_text(mark));
+}
+
 bool layout_open(sqlite3 *db, struct error *err)
 {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     return sql_check_status(
                db, sqlite3_create_function(db, "folder_of", 1, flags, NULL, folder_of, NULL, NULL), err) &&
+           sql_check_status(
+               db, sqlite3_create_function(db, "night_mark", 3, flags, NULL, night_mark, NULL, NULL), err) &&
            edit_views_open(db, err) && sql_run(db, layout_sql, NULL, err);
 }

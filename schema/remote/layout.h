@@ -14,7 +14,8 @@ const char *layout_folder(struct span benchmark, char folder[static FOLDER_SIZE]
 /* "run", "edit" or "finding", with the path's folder and its last part; or NULL for a foreign file. */
 const char *layout_kind(struct span path, struct span *folder, struct span *name);
 
-/* Gives the connection folder_of(benchmark), and the temporary tables and views of layout.sql. */
+/* Gives the connection folder_of(benchmark), night_mark(commit, results, uid), and the temporary tables and
+ * views of layout.sql. */
 bool layout_open(sqlite3 *db, struct error *err);
 
 #endif

@@ -4,7 +4,7 @@ CREATE TEMP TABLE listed_folders (folder TEXT PRIMARY KEY) WITHOUT ROWID; -- unl
 CREATE TEMP TABLE remote_files (path TEXT PRIMARY KEY, folder, kind, name) WITHOUT ROWID;
 
 CREATE TEMP VIEW run_files AS
-SELECT path, folder, replace(substr(name, 1, 20), '_', ':') AS taken_at, substr(name, 22, 8) AS commit_mark,
+SELECT path, folder, replace(substr(name, 1, 20), '_', ':') AS taken_at, substr(name, 22, 8) AS mark,
        substr(name, 31, 32) AS run_uid, replace(substr(name, 64, 24), '_', ':') AS made_at, substr(name, 89, 8) AS edit
 FROM remote_files WHERE kind = 'run';
 
@@ -34,14 +34,14 @@ CREATE TEMP TABLE arrived_notes AS SELECT * FROM main.finding_notes LIMIT 0;
 -- there, which tells a reader of that folder where the run is.
 CREATE TEMP VIEW run_edit_files AS
 SELECT *, folder_of(home) || iif(kind <> 'import', '/edits/' || uid || '.edit', replace(
-         format('/runs/%s-%.8s-%s-%s-%.8s.run', value ->> 'taken_at',
-                iif(value ->> 'commit_id' IS NULL, '00000000', uid_of(value ->> 'commit_id')), run_uid, made_at, uid),
+         format('/runs/%s-%s-%s-%s-%.8s.run', value ->> 'taken_at',
+                night_mark(value ->> 'commit_id', value ->> '$.tags.results', run_uid), run_uid, made_at, uid),
          ':', '_')) AS path,
        iif(kind = 'benchmark', folder_of(value) || '/edits/' || uid || '.edit', NULL) AS second_path,
        json_object('kind', kind, 'run_uid', run_uid, 'home', home, 'key', key,
                    'value', iif(kind = 'import', json(value), value), 'made_at', made_at) AS header
 FROM live_edits;
 
--- Each run that the remote has and that is not removed, with its benchmark's folder, time and commit as corrected.
-CREATE TEMP TABLE remote_runs (uid TEXT UNIQUE, folder, taken_at, commit_mark, is_accepted, is_here, is_pruned);
+-- Each run that the remote has and that is not removed, with its benchmark's folder, time and night's mark as corrected.
+CREATE TEMP TABLE remote_runs (uid TEXT UNIQUE, folder, taken_at, mark, is_accepted, is_here, is_pruned);
 CREATE INDEX temp.remote_runs_by_time ON remote_runs (folder, is_here, taken_at);

@@ -5,7 +5,7 @@ INSERT INTO remote_runs
 SELECT f.run_uid,
        coalesce(folder_of(max(value) FILTER (WHERE kind = 'benchmark')), folder),
        coalesce(max(value) FILTER (WHERE kind = 'taken_at'), f.taken_at),
-       coalesce(max(iif(value IS NULL, '00000000', substr(uid_of(value), 1, 8))) FILTER (WHERE kind = 'commit_id'), commit_mark),
+       coalesce(max(night_mark(value, NULL, f.run_uid)) FILTER (WHERE kind = 'commit_id'), mark),
        max(kind IS 'is_accepted' AND value IS '1'),
        r.id NOT NULL,
        r.id IS NULL AND max(kind IS 'import')

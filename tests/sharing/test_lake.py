@@ -37,8 +37,10 @@ VIEWS = {
     "flat_profile": ("metric, unit, function, key, file, module, total_kind", "self, total, total_min, calls"),
     "call_tree": ("metric, unit, level, function, path", "self, total"),
     "call_edges": ("metric, unit, caller, callee", "calls, cost"),
+    "result_values": ("case_name, package, metric, unit, outcome, higher_is_better", "value, repetitions, position"),
+    "result_repetitions": ("case_name, package, metric, unit, position", "value, iterations"),
 }
-FINDINGS = "id, benchmark, metric, function, kind, status, name, note, base, new"
+FINDINGS = "id, benchmark, metric, function, case_name, kind, status, name, note, base, new"
 SETS = """CREATE TEMPORARY VIEW base_runs AS
 SELECT uid FROM runs WHERE benchmark = 'orders' AND name BETWEEN 'night-10' AND 'night-13';
 CREATE TEMPORARY VIEW new_runs AS
@@ -121,6 +123,14 @@ class Views(Case):
                 "--db",
                 whole,
             )
+        for day in range(1, 8):
+            cost, profile, results = 100 if day < 6 else 150, scratch / "tied.folded", scratch / "results.txt"
+            steady = "".join(f"main;work{number} {number * 10000 + day}\n" for number in range(1, 9))
+            profile.write_text(f"{steady}main;parse {cost * 1000 + day}\n")
+            lines = (f"BenchmarkParse-8 50 {cost + day / 8 + turn} ns/op 16 B/op\n" for turn in range(3))
+            results.write_text("pkg: example.com/app\n" + "".join(lines) + "--- FAIL: BenchmarkBroken-8\n")
+            tied = "--results", results, "--case", "Parse", "--benchmark", "parser", "--time", f"2026-01-0{day}"
+            run("profdb", "import", profile, *tied, "--db", whole)
         run("profdb", "publish", scratch / "apart", "--db", first)
         run("profdb", "publish", lake, "--db", whole)
         shutil.copytree(scratch / "apart", lake, dirs_exist_ok=True)
@@ -155,8 +165,9 @@ class Views(Case):
 
     def test_each_view_has_the_costs_of_the_warehouses_own(self) -> None:
         for view, (keys, figures) in VIEWS.items():
+            runs = "(SELECT id AS run_id, uid, benchmark FROM runs) r USING (run_id)"
             wanted = self.profdb(
-                "sql", f"SELECT uid AS run_uid, benchmark, {keys}, {figures} FROM {view} JOIN runs ON id = run_id"
+                "sql", f"SELECT uid AS run_uid, r.benchmark, {keys}, {figures} FROM {view} JOIN {runs}"
             )
             for engine, answers in self.answers.items():
                 with self.subTest(view=view, engine=engine):
@@ -176,6 +187,12 @@ class Views(Case):
             self.assertTrue(wanted)
             for rows in self.each(question):
                 self.assertCountEqual(rows, wanted)
+
+    def test_a_case_and_the_function_that_explains_it_share_an_id(self) -> None:
+        for rows in self.each("findings"):
+            tied = [row for row in rows if row["benchmark"] == "parser"]
+            self.assertCountEqual([row["function"] for row in tied], [None, "parse"])
+            self.assertEqual(len({row["id"] for row in tied}), 1)
 
     def test_a_path_has_one_id_as_a_stack_and_as_a_node_on_every_engine(self) -> None:
         trees = [

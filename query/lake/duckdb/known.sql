@@ -6,6 +6,6 @@ SELECT key, kind, digest, edited_at, published_at, figures, batch, run_uid, good
 FROM (SELECT uid AS key, 'run' AS kind, digest, edited_at, published_at, figures, batch, '' AS run_uid, '' AS good_uid, filename
       FROM lake_runs WHERE uid IN (FROM keys)
       UNION ALL
-      SELECT id, 'finding', digest, as_of, published_at, '', '', run_uid, coalesce(good_uid, ''), filename
-      FROM lake_findings WHERE id IN (FROM keys) OR run_uid IN (FROM keys))
+      SELECT own_id, 'finding', digest, as_of, published_at, '', '', run_uid, coalesce(good_uid, ''), filename
+      FROM lake_findings WHERE own_id IN (FROM keys) OR run_uid IN (FROM keys))
 QUALIFY row_number() OVER (PARTITION BY key ORDER BY published_at DESC, digest DESC, batch DESC) = 1;

@@ -53,6 +53,25 @@ ORDER BY batch;
 CREATE MACRO call_edges(wanted) AS TABLE
 FROM own_call_edges WHERE batch = wanted ORDER BY caller, caller_id, callee, callee_id, metric, unit, run_uid;
 
+CREATE TABLE own_result_values AS
+SELECT uid AS run_uid, v.* EXCLUDE (run), name, commit_id, taken_at, batch
+FROM staged('result_values', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR', 'unit': 'VARCHAR',
+                              'value': 'DOUBLE', 'repetitions': 'BIGINT', 'outcome': 'VARCHAR', 'message': 'VARCHAR',
+                              'higher_is_better': 'BOOLEAN', 'position': 'BIGINT'}) v
+JOIN own_runs USING (run) ORDER BY batch;
+
+CREATE MACRO result_values(wanted) AS TABLE
+FROM own_result_values WHERE batch = wanted ORDER BY case_name, package, metric, unit, taken_at, run_uid;
+
+CREATE TABLE own_result_repetitions AS
+SELECT run_uid, p.* EXCLUDE (run), batch
+FROM staged('result_repetitions', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR',
+                                   'unit': 'VARCHAR', 'position': 'BIGINT', 'value': 'DOUBLE', 'iterations': 'BIGINT'}) p
+JOIN batches USING (run) ORDER BY batch;
+
+CREATE MACRO result_repetitions(wanted) AS TABLE
+FROM own_result_repetitions WHERE batch = wanted ORDER BY case_name, package, metric, unit, run_uid, position;
+
 CREATE TABLE described_runs AS
 SELECT file_name, uid, name, commit_id, taken_at, format, shape, iterations, is_accepted, coalesce(tags, MAP {}) AS tags,
        metrics, is_removed, batch, figures, digest, edited_at, published_at
@@ -69,15 +88,15 @@ CREATE MACRO runs(wanted) AS TABLE
 SELECT * EXCLUDE (file_name) FROM described_runs WHERE file_name = wanted ORDER BY taken_at, uid;
 
 CREATE TABLE own_findings AS FROM staged('findings', {
-  'destination': 'VARCHAR', 'id': 'VARCHAR', 'metric': 'VARCHAR', 'unit': 'VARCHAR', 'runner': 'VARCHAR', 'scope': 'VARCHAR',
-  'subject': 'VARCHAR', 'function': 'VARCHAR', 'file': 'VARCHAR', 'file_name': 'VARCHAR', 'case_name': 'VARCHAR',
+  'destination': 'VARCHAR', 'id': 'VARCHAR', 'own_id': 'VARCHAR', 'metric': 'VARCHAR', 'unit': 'VARCHAR', 'runner': 'VARCHAR',
+  'scope': 'VARCHAR', 'subject': 'VARCHAR', 'function': 'VARCHAR', 'file': 'VARCHAR', 'file_name': 'VARCHAR', 'case_name': 'VARCHAR',
   'kind': 'VARCHAR', 'shape': 'VARCHAR', 'status': 'VARCHAR', 'base': 'DOUBLE', 'new': 'DOUBLE', 'change': 'DOUBLE',
   'run_uid': 'VARCHAR', 'name': 'VARCHAR', 'taken_at': 'VARCHAR', 'commit_id': 'VARCHAR', 'good_uid': 'VARCHAR',
   'good_commit': 'VARCHAR', 'via': 'VARCHAR', 'note': 'VARCHAR', 'link': 'VARCHAR', 'decided_by': 'VARCHAR',
   'decided_at': 'VARCHAR', 'as_of': 'VARCHAR', 'digest': 'VARCHAR', 'published_at': 'VARCHAR'});
 
 CREATE MACRO findings(wanted) AS TABLE
-SELECT * EXCLUDE (destination) FROM own_findings WHERE destination = wanted ORDER BY taken_at, id;
+SELECT * EXCLUDE (destination) FROM own_findings WHERE destination = wanted ORDER BY taken_at, own_id;
 
 -- These two files are named after what they hold, which only this script knows.
 SELECT 'functions', printf('%016x', bit_xor(id::BIT::UBIGINT)) FROM new_functions HAVING count(*);
