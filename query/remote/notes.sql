@@ -38,7 +38,7 @@ WITH known AS (
   WHERE f.id NOT NULL AND f.good_at NOT NULL AND NOT v.has_too_few_runs AND f.number NOT IN (SELECT number FROM young_falls)),
 stated AS (
   SELECT *, iif(stays_fixed, 'fixed',
-                substr(uid_of(kind, shape, since_uid, good_uid, first_at, last_dating, last_dating < last_taken), 1, 8)) AS state
+                substr(uid_of(kind, shape, since_uid, good_uid, last_dating, last_dating < last_taken), 1, 8)) AS state
   FROM known)
 SELECT k.folder, coalesce(n.number, 0) + 1 AS number, s.as_of, k.state,
        note_id AS id, benchmark, metric, runner, per_iteration, unit, scope, subject, function, file, file_name, module,

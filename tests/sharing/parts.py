@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[2]
 NIGHTS = sorted(ROOT.glob("fixtures/nightly/night-*.pb.gz"))
 Row = dict[str, Any]
 Environment = dict[str, str]
+
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what was started is stopped
 
 
 def words(*arguments: object) -> list[str]:
@@ -71,7 +73,10 @@ def s3_server(directory: Path) -> Iterator[Environment]:
         "--auth-key",
         "made-up-id,made-up-key",
     ]
-    with log.open("w") as messages, started(*serve, env=env, stderr=messages) as server:
+    with log.open("w") as messages, ExitStack() as stack:
+        # It stays in our process group, so that whatever interrupts us stops it too.
+        server = stack.enter_context(subprocess.Popen(words(*serve), env=env, stderr=messages))
+        stack.callback(server.kill)
         while not (address := re.search(r"http://127\.0\.0\.1:\d+/", log.read_text())):
             if server.poll() is not None:
                 raise AssertionError(log.read_text())
