@@ -181,7 +181,8 @@ static void a_branch_is_judged_against_the_runs_that_it_descends_from(void **sta
     commit_decoys(w);
     add_regression(w, old, SLOW_PARSE, USUAL_PARSE);
     for (int day = 10; day <= 13; day++)
-        succeed(w, "import", write_night(w, day, 1, USUAL_PARSE), "--time", day_of(w, day), "--commit", git(w, "rev-parse", "HEAD"));
+        succeed(w, "import", write_night(w, day, 1, USUAL_PARSE), "--time", day_of(w, day), "--commit",
+                git(w, "rev-parse", "HEAD"));
     git(w, "checkout", "--quiet", old);
     const char *path = write_night(w, 9, 1, SLOW_PARSE);
     assert_string_equal(gate(w, path), "1 parse|regressed|NULL");

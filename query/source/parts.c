@@ -62,7 +62,8 @@ static struct head read_head(struct span code)
     while (!is_arrow && next_identifier(&rest, &word)) {
         bool is_function = span_is_among(word, FUNCTION_WORDS) && (rest.size || span_starts(code, "func ")) &&
                            !span_starts(rest, ".");
-        bool is_c_type = span_is_among(word, C_TYPE_WORDS) && (tail.size ? tail.data[0] == '{' : !span_ends(code, "*"));
+        bool is_c_type =
+            span_is_among(word, C_TYPE_WORDS) && (tail.size ? tail.data[0] == '{' : !span_ends(code, "*"));
         bool is_type = is_c_type || (rest.size > 1 && span_is_among(word, TYPE_WORDS));
         if (!is_function && !is_type)
             continue;
