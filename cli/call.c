@@ -101,6 +101,7 @@ bool call_read_options(struct call *call, struct read_options *out, struct error
         .encoding = call_option(call, "encoding"),
         .value = call_option(call, "value"),
         .decimal = call_option(call, "decimal"),
+        .better = call_option(call, "better"),
         .renames = renames,
         .strict = call_flag(call, "strict") && call->command->run,
         .merge_threads = call_flag(call, "merge-threads"),

@@ -111,6 +111,8 @@ const struct option run_options[] = {
     {"from", "FORMAT", "for a profile's own path: its format, if that is not recognised"},
     {"encoding", "NAME", "for a profile's own path: its encoding, if not UTF-8"},
     {"decimal", "point|comma", "for a CSV profile's own path: the decimal mark, where numbers leave a doubt"},
+    {"better", "[METRIC=]higher|lower",
+     "for a path of results: which way is better, if the unit does not tell"},
     {0},
 };
 

@@ -18,6 +18,7 @@ void read_options_write(struct buffer *out, const struct read_options *options)
     add_text(out, "encoding", options->encoding);
     add_text(out, "value", options->value);
     add_text(out, "decimal", options->decimal);
+    add_text(out, "better", options->better);
     buffer_add_text(out, options->strict ? "\"strict\":true," : "");
     buffer_add_text(out, options->merge_threads ? "\"merge_threads\":true," : "");
     buffer_add_text(out, "\"renames\":[");

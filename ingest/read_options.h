@@ -11,6 +11,7 @@ struct read_options {
     const char *encoding;       /* iconv's name for it */
     const char *value;          /* NAME[:UNIT]: what a folded file's numbers are */
     const char *decimal;        /* "point" or "comma", for numbers in CSV */
+    const char *better;         /* "higher" or "lower", each perhaps after METRIC=, with commas between */
     const char *const *renames; /* each REGEX=TEXT */
     size_t rename_count;
     bool strict, merge_threads;

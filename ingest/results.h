@@ -26,7 +26,8 @@ struct result_scale {
 /* Times, rates and sizes convert, however they are spelled: "us/op", "ms", "ops/ms", "iter/sec", "KiB". With
  * no name the unit gives one: `time` in nanoseconds, `throughput` in ops/s, `bytes_per_second`, `alloc_space`
  * for B/op, `alloc_objects` for allocs/op, `size` in bytes; or else the unit itself. By its unit, higher is
- * better for whatever is per second. */
+ * better for whatever is per second. --better overrules a metric that it names, and settles those whose unit
+ * does not tell. Asking again is cheap. */
 struct result_scale builder_result_metric(struct builder *b, struct span name, struct span unit,
                                           enum better better);
 

@@ -1,6 +1,7 @@
 #include "ingest/unknown.h"
 
 #include "ingest/input/json.h"
+#include "ingest/input/log.h"
 #include "ingest/reader.h"
 #include "schema/support/array.h"
 #include "schema/support/text.h"
@@ -29,11 +30,27 @@ static const struct {
      "name a warehouse with --db, or bring its runs in with 'profdb merge'"},
 };
 
-/* What cProfile prints when it has no file to write to, perhaps after the program's own output. */
-static bool is_printed_pstats(struct span head)
-{
-    return span_contains(head, "ncalls  tottime  percall  cumtime  percall filename:lineno(function)");
-}
+#define PRINTED(tool) "the table that " tool " prints, which is rounded"
+
+/* What a tool writes besides the file that is wanted. A mark may come after the program's own output. */
+static const struct {
+    const char *mark, *what, *hint;
+} by_products[] = {
+    {"ncalls  tottime  percall  cumtime  percall filename:lineno(function)",
+     PRINTED("cProfile") " and has no callers",
+     "write a dump with 'python -m cProfile -o FILE', and import that"},
+    {" CPU   Iterations", PRINTED("Google Benchmark"), "record with --benchmark_out=FILE, and import that"},
+    {"name,iterations,real_time,cpu_time,time_unit", "Google Benchmark's CSV",
+     "record with --benchmark_out=FILE --benchmark_out_format=json, and import that"},
+    {"# JMH version: ", PRINTED("JMH"), "record with '-rf json -rff FILE', and import that"},
+    {"\"Benchmark\",\"Mode\",\"Threads\"", "JMH's CSV", "record with '-rf json -rff FILE', and import that"},
+    {"Name (time in ", PRINTED("pytest-benchmark"), "record with '--benchmark-json FILE', and import that"},
+    {"Time (mean \xc2\xb1 ", PRINTED("hyperfine"), "record with '--export-json FILE', and import that"},
+    {"command,mean,stddev,median,user", "hyperfine's CSV",
+     "record with '--export-json FILE', and import that"},
+    {"{\"sampling_mode\":", "one of Criterion's private files, which does not name its benchmark",
+     "import what 'cargo bench 2>&1' prints, or the raw.csv of the feature csv_output"},
+};
 
 bool check_not_foreign(struct input *in, struct error *err)
 {
@@ -46,9 +63,10 @@ bool check_not_foreign(struct input *in, struct error *err)
     if (json_has(head, "snapshot.meta"))
         return fail_at(err, at, "record one with node --heap-prof",
                        "this is a heap snapshot, not a heap profile");
-    return !is_printed_pstats(head) ||
-           fail_at(err, at, "write a dump with 'python -m cProfile -o FILE', and import that",
-                   "this is the table that cProfile prints, which is rounded and has no callers");
+    for (size_t i = 0; i < COUNT_OF(by_products); i++)
+        if (span_contains(head, by_products[i].mark))
+            return fail_at(err, at, by_products[i].hint, "this is %s", by_products[i].what);
+    return true;
 }
 
 static bool starts_like_json(struct span text)
@@ -58,6 +76,17 @@ static bool starts_like_json(struct span text)
     return span_starts(span_trim_left(text), "{");
 }
 
+static bool is_logged_json(struct span head)
+{
+    struct buffer scratch = {0};
+    struct span line = {0};
+    span_next_line(&head, &line);
+    struct span clean = log_clean(line, &scratch);
+    bool is_json = clean.size < line.size && (span_starts(clean, "{") || span_starts(clean, "["));
+    buffer_free(&scratch);
+    return is_json;
+}
+
 /* Fails if it can tell why no reader knows a file that has JSON in it. */
 static bool check_json(struct input *in, struct error *err)
 {
@@ -65,6 +94,10 @@ static bool check_json(struct input *in, struct error *err)
     struct span head = input_head(in), before, after;
     if (starts_like_json(head))
         return json_check(in, err);
+    if (is_logged_json(head))
+        return fail_at(err, ((struct where){input_where(in).file, 1, -1}),
+                       "import the file that the program wrote, not a copy from a log",
+                       "this is JSON with a time before each line, or with colour codes");
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_split(head, starts[i], &before, &after) &&
             reader_recognise(span_tail(head, before.size), BID_CERTAIN))

@@ -124,6 +124,20 @@ static void an_import_of_any_format_survives_a_failed_allocation(void **state)
         sweep_faults(w, FAULT_MEMORY, "top", others[i]);
 }
 
+static void an_import_of_any_results_survives_a_failed_allocation(void **state)
+{
+    static const char *const files[] = {"go/trouble.txt",         "go/unbuilt.jsonl",
+                                        "google/aggregates.json", "jmh/gc.json",
+                                        "pytest/data.json",       "hyperfine/scan.json",
+                                        "cargo/libtest.txt",      "cargo/criterion-terminal.txt",
+                                        "cargo/messages.jsonl",   "cargo/raw.csv",
+                                        "list/list.json",         "list/list.csv"};
+    struct world *w = *state;
+    import_as(w, "first.folded", "main;work 7\n", NULL);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        sweep_faults(w, FAULT_MEMORY, "import", text_of(w, "fixtures/results/%s", files[i]));
+}
+
 static void every_change_survives_a_failed_allocation(void **state)
 {
     sweep_upkeep(*state, FAULT_MEMORY);
@@ -171,6 +185,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(an_import_of_any_format_survives_a_failed_allocation),
+        TEST(an_import_of_any_results_survives_a_failed_allocation),
         TEST(every_change_survives_a_failed_allocation),
         TEST(a_report_is_whole_or_refused_when_an_allocation_fails),
     };

@@ -170,6 +170,7 @@ static const struct option options[] = {
     {"from", "FORMAT", "the format, if it is not recognised; 'profdb help formats' lists them"},
     {"encoding", "NAME", "the text's encoding, if not UTF-8; with --manifest, that of the manifest"},
     {"decimal", "point|comma", "the decimal mark in CSV, where numbers leave a doubt"},
+    {"better", "[METRIC=]higher|lower", "which way a result is better, where its unit does not tell"},
     {"date-order", "dmy|mdy", "how to read a date such as 03/04/2026"},
     {"rename", "REGEX=TEXT", "rewrite functions' names, with $1 for a group; may be repeated"},
     {"value", "NAME[:UNIT]", "what a folded file's numbers are, such as time:microseconds"},

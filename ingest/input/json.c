@@ -38,6 +38,8 @@ struct json {
     yajl_handle parser;
     int64_t block_offset;
     struct buffer unparsed;
+    bool is_in_string, is_escaped; /* These and `word` are kept only under has_non_finite. */
+    struct span word;              /* what is still to come of a NaN or an Infinity */
     struct arena memory;
     jmp_buf no_memory;
 };
@@ -265,7 +267,7 @@ static void link_rules(struct json *j)
     }
 }
 
-static bool parse_block(struct json *j, struct span block)
+static bool feed(struct json *j, struct span block)
 {
     yajl_status status = yajl_parse(j->parser, (const unsigned char *)block.data, block.size);
     if (status == yajl_status_ok) {
@@ -283,6 +285,38 @@ static bool parse_block(struct json *j, struct span block)
                     ? "mend the file there, or record the profile again"
                     : "mend the file there, or record the profile again; a file holds one JSON value",
                 "this is not valid JSON: %.*s", SPAN_SHOWN(why));
+}
+
+/* yajl knows neither NaN nor Infinity, so it is fed a number in their place. Outside its strings, JSON has no
+ * N and no I. */
+static bool parse_block(struct json *j, struct span block)
+{
+    const struct span too_large = span_of("1e999 ");
+    size_t fed = 0;
+    for (size_t at = 0; j->grammar->has_non_finite && at < block.size; at++) {
+        char c = block.data[at];
+        if (j->is_in_string) {
+            j->is_in_string = j->is_escaped || c != '"';
+            j->is_escaped = !j->is_escaped && c == '\\';
+        } else if (!j->word.size && c != 'N' && c != 'I') {
+            j->is_in_string = c == '"';
+        } else {
+            if (!feed(j, (struct span){block.data + fed, at - fed}))
+                return false;
+            j->word = j->word.size ? j->word : span_of(c == 'N' ? "NaN" : "Infinity");
+            if (c != j->word.data[0])
+                return fail(j->err, "mend the file there, or record it again",
+                            "this is not valid JSON: a word is neither NaN nor Infinity");
+            j->word = span_tail(j->word, 1);
+            int64_t offset = j->block_offset;
+            bool ok = j->word.size || feed(j, too_large);
+            j->block_offset = offset + ok;
+            if (!ok)
+                return false;
+            fed = at + 1;
+        }
+    }
+    return feed(j, span_tail(block, fed));
 }
 
 /* Whether the text starts with the escape of a surrogate whose second digit is among `digits`. */
@@ -321,6 +355,12 @@ static bool parse_mended(struct json *j, struct span block, bool is_last)
     return ok;
 }
 
+static bool fail_cut_off(struct json *j)
+{
+    return fail(j->err, "check that the profiler ran to its end, and that the file was copied whole",
+                "the JSON is cut off");
+}
+
 /* A line break ends a number, and is an error within any other token. */
 static bool parse_end(struct json *j)
 {
@@ -330,19 +370,23 @@ static bool parse_end(struct json *j)
     if (status == yajl_status_ok && yajl_complete_parse(j->parser) == yajl_status_ok)
         return true;
     return (j->grammar->may_stop && j->grammar->may_stop(j->context, j->levels.count + j->ignored)) ||
-           fail(j->err, "check that the profiler ran to its end, and that the file was copied whole",
-                "the JSON is cut off");
+           fail_cut_off(j);
+}
+
+static void start_parser(struct json *j)
+{
+    static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,   NULL,     on_number, on_string,
+                                             on_object, on_key,     on_end, on_array, on_end};
+    j->parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, resize, release, j}, j);
+    yajl_config(j->parser, yajl_dont_validate_strings, 1);
+    yajl_config(j->parser, yajl_allow_multiple_values, j->grammar->is_sequence);
 }
 
 /* Parses `head`, then the input if there is one. After a failure, block_offset is where it happened. */
 static bool parse_all(struct json *j, struct span head, struct input *in)
 {
-    static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,   NULL,     on_number, on_string,
-                                             on_object, on_key,     on_end, on_array, on_end};
     link_rules(j);
-    j->parser = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, resize, release, j}, j);
-    yajl_config(j->parser, yajl_dont_validate_strings, 1);
-    yajl_config(j->parser, yajl_allow_multiple_values, j->grammar->is_sequence);
+    start_parser(j);
     bool ok = parse_block(j, head);
     for (struct span block; ok && in && input_block(in, &block);)
         ok = parse_mended(j, block, false);
@@ -406,6 +450,15 @@ bool json_tell_value(struct json *j, struct value value)
 bool json_tell_end(struct json *j)
 {
     return on_end(j);
+}
+
+bool json_tell_line(struct json *j, struct span line)
+{
+    if (setjmp(j->no_memory))
+        return false;
+    if (!j->parser)
+        start_parser(j);
+    return parse_mended(j, line, true) && ((!j->levels.count && !j->ignored) || fail_cut_off(j));
 }
 
 void json_close(struct json *j)

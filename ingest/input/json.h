@@ -55,6 +55,7 @@ struct json_grammar {
     bool (*take_key)(void *context, int place, struct span key, struct error *err);
     bool is_sequence;     /* More outermost values may follow the first, as in JSON lines. */
     bool keys_may_repeat; /* for a format that carries its users' own data */
+    bool has_non_finite;  /* NaN and Infinity may stand unquoted, and count as numbers that are too large. */
 };
 
 bool json_read(struct input *in, const struct json_grammar *grammar, void *context, struct error *err);
@@ -68,6 +69,10 @@ bool json_tell_key(struct json *j, struct span key);
 bool json_tell_value(struct json *j, struct value value);
 bool json_tell_end(struct json *j);
 void json_close(struct json *j);
+
+/* For JSON lines that stand among other lines. The grammar is a sequence, and each line holds whole values.
+ */
+bool json_tell_line(struct json *j, struct span line);
 
 /* Reads the input, to see whether it is JSON: objects or arrays, one or more. */
 bool json_check(struct input *in, struct error *err);

@@ -39,7 +39,8 @@ struct builder *builder_new(const struct read_options *options, struct error *er
     struct builder *b = calloc(1, sizeof *b);
     if (b)
         b->options = options;
-    if (((b && start_profile(b)) || fail_memory(err)) && compile_renames(b, err))
+    if (((b && start_profile(b)) || fail_memory(err)) && compile_renames(b, err) &&
+        builder_check_better(b, err))
         return b;
     builder_free(b);
     return NULL;
@@ -60,6 +61,7 @@ static void free_indexes(struct builder *b)
     interner_free(&b->call_keys);
     interner_free(&b->fact_keys);
     interner_free(&b->case_keys);
+    interner_free(&b->scale_keys);
     interner_free(&b->thread_keys);
     map_free(&b->contexts);
     map_free(&b->samples);
@@ -68,9 +70,8 @@ static void free_indexes(struct builder *b)
 struct profile *builder_finish(struct builder *b, struct error *err)
 {
     struct profile *profile = b->profile;
-    /* Results in which every case failed are worth keeping too. */
-    if (profile_is_results(profile) && profile->metrics.count == 1)
-        builder_result_metric(b, span_of(""), span_of("ns"), BETTER_LOWER);
+    if (profile_is_results(profile))
+        builder_finish_results(b);
     if (b->failed) {
         *err = b->error;
         return NULL;
@@ -95,6 +96,7 @@ void builder_free(struct builder *b)
     free(b->key_functions.items);
     free(b->key_threads.items);
     free(b->key_cases.items);
+    free(b->key_scales.items);
     free(b->node_stacks.items);
     free(b->line_stacks.items);
     buffer_free(&b->key);

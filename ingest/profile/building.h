@@ -22,7 +22,8 @@ struct builder {
     struct error error;
     struct reader_state reader_state;
     ARRAY(struct rename) renames;
-    struct interner function_keys, metric_names, call_keys, fact_keys, case_keys;
+    struct interner function_keys, metric_names, call_keys, fact_keys, case_keys, scale_keys;
+    ARRAY(struct result_scale) key_scales;    /* by number in scale_keys */
     ARRAY(uint32_t) key_cases;                /* by number in case_keys */
     ARRAY(uint32_t) key_functions;            /* by number in function_keys */
     ARRAY(uint32_t) node_stacks, line_stacks; /* by node; by number in stack_lines */
@@ -50,6 +51,12 @@ bool builder_has_room(struct builder *b, size_t count, const char *kind);
 
 /* Whether a name of any kind is within the limit. If not, the builder fails. */
 bool builder_name_fits(struct builder *b, struct span name);
+
+/* Whether --better is well formed. */
+bool builder_check_better(const struct builder *b, struct error *err);
+
+/* The part of builder_finish that is for results. */
+void builder_finish_results(struct builder *b);
 
 /* A clean copy with a final NUL, which lives as long as the profile. */
 struct span builder_keep_text(struct builder *b, struct span text);

@@ -25,6 +25,7 @@ struct metric {
     uint32_t stored; /* This metric is `factor` times that one, which may be itself. */
     int64_t factor;
     bool is_rate, is_primary; /* as in case_metrics */
+    bool is_assumed;          /* Nothing told whether higher is better. */
 };
 
 struct function {

@@ -11,7 +11,8 @@ static bool take_option(struct stored_options *out, struct span key, const char 
     } texts[] = {{"from", &out->options.from},
                  {"encoding", &out->options.encoding},
                  {"value", &out->options.value},
-                 {"decimal", &out->options.decimal}};
+                 {"decimal", &out->options.decimal},
+                 {"better", &out->options.better}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (span_is(key, texts[i].key))
             *texts[i].text = value;

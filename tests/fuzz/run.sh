@@ -19,6 +19,7 @@ seed() {
     perf-data) printf PERFILE2 >"$2/seed" ;;
     jfr-data) : ;; # The fixture is too slow to mutate; the tests' chunks are the seeds.
     jfr) gzip -dc fixtures/jfr/short.jfr.json.gz >"$2/short" ;;
+    go-* | google-benchmark | jmh | pytest-benchmark | hyperfine | cargo-bench | criterion-* | results-*) : ;; # The tests read every fixture.
     cube_dump) cp fixtures/cube/*.txt "$2" ;;
     cpuprofile | heapprofile) cp fixtures/v8/*."$1" "$2" ;;
     *) for file in fixtures/"$1"/*; do gzip -dcf "$file" >"$2/${file##*/}"; done ;;
@@ -31,7 +32,7 @@ for target; do
     seed "$target" "$corpus"
     case $target in
     timestamp | selector | filters) longest=200 ;;
-    callgrind | csv | folded | heaptrack | manifest | perf | rprof) longest=4096 ;; # Any first lines will do, and are far quicker.
+    callgrind | csv | folded | heaptrack | manifest | perf | rprof | go-* | cargo-bench | *-csv) longest=4096 ;; # Any first lines will do, and are far quicker.
     jfr) longest=131072 ;;
     *) longest=65536 ;;
     esac
