@@ -129,7 +129,8 @@ bool fail_unknown(struct input *in, struct error *err)
                        "this starts like a table, but has a NUL byte");
     if (looks_like_table(head))
         return fail_at(err, at,
-                       "a CSV profile has a 'function' or 'stack' column and one of costs; "
+                       "a CSV profile has a 'function' or 'stack' column and one of costs, and results have "
+                       "'name', 'unit' and 'value'; "
                        "'profdb help formats' lists the other formats",
                        "this is not a profile in a known format");
     return fail_at(err, at,

@@ -104,7 +104,7 @@ static void criterions_samples_have_the_median_that_it_estimates(void **state)
     assert_rows(w, MEDIANS("time"), "join two|23.2181341395|10\nrepeat/64|55.5221210414|10");
     import_results(w, "cargo/raw.csv");
     assert_rows(w, MEDIANS("time"), "repeat/64|55.5221210414|10");
-    import_text(w, RAW_HEADER "g,f,8,16,bytes,400.0,ns,100\n");
+    import_text(w, "Saved from a spreadsheet\n" RAW_HEADER "g,f,8,16,bytes,400.0,ns,100\n");
     assert_rows(w, METRICS_OF("g/f/8"), "bytes_per_second|bytes/s|4000000000|1\ntime|nanoseconds|4|0");
     assert_rows(w, REPETITIONS_OF("g/f/8", "time"), "4|100");
 }

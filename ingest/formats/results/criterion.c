@@ -157,18 +157,17 @@ enum column {
 static const char *const titles[COLUMNS + 1] = {
     "sample_measured_value", "iteration_count", "throughput_num", "group", "function", "value", "unit",
     "throughput_type"};
-static const struct sheet_kind raw_sheet = {titles, COLUMNS,
+static const struct sheet_kind raw_sheet = {titles, NUMBERS,
                                             "import target/criterion/NAME/new/raw.csv as Criterion wrote it"};
 
 /* Above a profile in CSV, which has a 'function' too. Below BID_LIKELY, since a directory has each file
  * twice: in new/ and in base/. */
 static int csv_bid(struct span head)
 {
-    struct span header;
-    return span_next_line(&head, &header) && span_contains(header, titles[MEASURED]) &&
-                   span_contains(header, titles[ITERATIONS]) && span_contains(header, titles[WORK_TYPE])
-               ? BID_LIKELY - 1
-               : BID_NONE;
+    struct sheet sheet = {0};
+    bool is_raw = sheet_peek(&sheet, head, &raw_sheet) && sheet_column(&sheet, titles[MEASURED]) != NO_COLUMN;
+    sheet_free(&sheet);
+    return is_raw ? BID_LIKELY - 1 : BID_NONE;
 }
 
 static bool read_row(const struct sheet *sheet, size_t row, const size_t *columns,
@@ -182,6 +181,8 @@ static bool read_row(const struct sheet *sheet, size_t row, const size_t *column
         if (i != WORK_DONE && values[i].type == VALUE_NULL)
             return sheet_fail(sheet, row, columns[i], err, raw_sheet.hint, "the cell is empty");
     }
+    if (!sheet_cell(sheet, row, columns[MEASURE]).size)
+        return sheet_fail(sheet, row, columns[MEASURE], err, raw_sheet.hint, "the cell is empty");
     name->size = 0;
     for (size_t i = GROUP; i <= INPUT; i++) {
         struct span part = sheet_cell(sheet, row, columns[i]);

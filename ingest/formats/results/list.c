@@ -58,11 +58,12 @@ static bool end(void *context, int place, struct error *err)
     struct list *l = context;
     if (place == JSON_TOP)
         return l->has_item || fail(err, hint, "the list is empty");
-    if (!field_text(&l->fields[NAME]).size)
+    struct span name = span_trim(field_text(&l->fields[NAME]));
+    if (!name.size)
         return fail(err, hint, "the result that ends here has no \"name\"");
     if (!field_require(&l->fields[UNIT], "unit", hint, err))
         return false;
-    tell(l->out, field_text(&l->fields[NAME]), field_text(&l->fields[UNIT]), l->fields[VALUE].value);
+    tell(l->out, name, field_text(&l->fields[UNIT]), l->fields[VALUE].value);
     fields_clear(l->fields, PLACES);
     return l->has_item = true;
 }
