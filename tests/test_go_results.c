@@ -109,7 +109,7 @@ static void what_a_benchmark_prints_is_no_result(void **state)
     assert_rows(w, MEDIANS("time"),
                 "First|1144|1\nPrints|1161|1\nDots|1237|1\nTree/good|1138|1\nStop|1126|1");
     import_text(w, HEADER "BenchmarkA\nBenchmarkA-2 \t7 3 rows\nBenchmarkA\npanic: recovered\npkg: b\n"
-                          "2026-11-01 02:00:00 done\n      10\t  5 ns/op\nPASS\n");
+                          "2026-11-01 02:00:00 ok  loaded rows\n      10\t  5 ns/op\nPASS\n");
     assert_rows(w, CASES("case_name, package, metric, value", "1"), "A|a|time|5");
     assert_rows(w, NOTES, "");
 }
@@ -151,11 +151,12 @@ static void a_package_that_does_not_build_is_a_warning(void **state)
 static void events_of_two_packages_may_alternate_among_other_lines(void **state)
 {
     struct world *w = *state;
-    import_json(w, "go: downloading example.com/x v1.0.0\nFAIL\tc [build failed]\n"
+    import_json(w, "go: downloading example.com/x v1.0.0\n"
                    "{'Action':'output','Package':'a','Output':'BenchmarkA-2 \\t'}\n"
                    "{'Action':'output','Output':'BenchmarkA-2 \\t','Package':'b'}\n"
                    "{'Action':'output','Package':'a','Output':'      10\\t 5 ns/op\\n'}\n"
-                   "{'Action':'output','Package':'b','Output':'      10\\t 7 ns/op\\n'}\n");
+                   "{'Action':'output','Package':'b','Output':'      10\\t 7 ns/op\\n'}\n"
+                   "FAIL\tc [build failed]\n");
     assert_rows(w, CASES("case_name, package, value", "1"), "A|a|5\nA|b|7");
     assert_rows(w, NOTES, PACKAGE_FAILED);
 }

@@ -258,9 +258,8 @@ static bool take_other(struct cargo *c, struct span line, struct error *err)
         c->is_in_block = is_block_start(line);
         c->has_benches = false;
         c->ignored.size = c->awaited = c->subject = 0;
-    } else if (span_chop(&name, " --- FAILED")) { /* under -q */
-        return open_case(c, name, err);
-    } else if (span_skip(&name, "---- ") && span_chop(&name, " stdout ----")) {
+    } else if (span_chop(&name, " --- FAILED") /* under -q */ ||
+               (span_skip(&name, "---- ") && span_chop(&name, " stdout ----"))) {
         return open_case(c, name, err);
     } else if (c->subject && (c->is_panicking || span_contains(line, " panicked at "))) {
         return take_panic(c, line, err);

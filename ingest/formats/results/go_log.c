@@ -39,8 +39,8 @@ static bool find_figures(struct span line, struct span *figures)
         for (blank = start; blank && field.data[blank - 1] == ' ';)
             blank--;
         *figures = span_tail(line, (size_t)(field.data - line.data) + start);
-        if (start < field.size && field.size - blank >= COLUMNS && is_figures(*figures))
-            return true;
+        if (start < field.size && field.size - blank >= COLUMNS)
+            return is_figures(*figures);
     }
     return false;
 }
@@ -115,7 +115,7 @@ static bool make_name(struct go_log *log, const struct go_stream *s, struct span
 static bool add_outcome(struct go_log *log, struct go_stream *s, struct go_name name,
                         enum case_outcome outcome, struct error *err)
 {
-    struct go_entry entry = {name, s->package, outcome};
+    struct go_entry entry = {name, s->package, s->is_package_given, outcome};
     if (s->said.failed || (s->said.size && !intern(log, buffer_span(&s->said), &entry.text, err)) ||
         !array_add(&log->entries, entry))
         return fail_memory(err);
@@ -128,7 +128,7 @@ static bool add_outcome(struct go_log *log, struct go_stream *s, struct go_name 
 /* No iterations are the sign of b.Skip, or of a panic that is still to be printed. */
 static bool add_figures(struct go_log *log, struct go_stream *s, struct span text, struct error *err)
 {
-    struct go_entry entry = {s->running, s->package};
+    struct go_entry entry = {s->running, s->package, s->is_package_given};
     struct span number = {0}, unit;
     if (!span_next_word(&text, &number) || !span_integer(number, &entry.iterations))
         return fail(err, hint, "%.*s iterations do not fit in 64 bits", SPAN_SHOWN(number));
@@ -179,9 +179,11 @@ static bool name_package(struct go_log *log, struct go_stream *s, struct span na
         return true;
     if (!intern(log, name, &s->package, err))
         return false;
-    for (; !s->is_placed && s->first_unplaced < log->entries.count; s->first_unplaced++)
-        if (!is_header || log->entries.items[s->first_unplaced].outcome != CASE_OK)
-            log->entries.items[s->first_unplaced].package = s->package;
+    for (; !s->is_placed && s->first_unplaced < log->entries.count; s->first_unplaced++) {
+        struct go_entry *e = &log->entries.items[s->first_unplaced];
+        if (!e->is_package_given && (!is_header || e->outcome != CASE_OK))
+            e->package = s->package;
+    }
     s->is_placed = true;
     return true;
 }
@@ -213,10 +215,12 @@ static bool take_death(struct go_log *log, struct go_stream *s, struct error *er
 /* "ok  \tPACKAGE\t1.2s", "FAIL\tPACKAGE\t1.2s" or "FAIL\tPACKAGE [build failed]", after any unended line. */
 static bool is_summary(struct span line, struct span *package, bool *has_failed)
 {
-    struct span before, rest = line;
+    struct span before, rest = line, word;
     *has_failed = span_split(line, "FAIL\t", &before, &rest) || span_skip(&rest, "FAIL    ");
     return (*has_failed || span_skip(&rest, "ok  ")) && span_next_word(&rest, package) &&
-           (span_contains(rest, "s") || span_contains(rest, "[") || span_contains(rest, "(cached)"));
+           span_next_word(&rest, &word) &&
+           (span_is_among(word, "(cached) [build [setup") ||
+            (span_chop(&word, "s") && span_real(word, &(double){0})));
 }
 
 static bool take_summary(struct go_log *log, struct go_stream *s, struct span package, bool has_failed,

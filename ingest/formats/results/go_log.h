@@ -15,6 +15,7 @@ struct go_name {
 struct go_entry {
     struct go_name name;
     uint32_t package;
+    bool is_package_given;
     enum case_outcome outcome;
     uint32_t text; /* a measurement's unit, or another outcome's message */
     double value;
