@@ -89,7 +89,7 @@ static int watch(void *context)
     double time = clock_seconds();
     if (time - user->checked >= seconds_between_checks) {
         user->checked = time;
-        if (user->should_stop && user->should_stop())
+        if ((user->should_stop && user->should_stop()) || (user->is_over && user->is_over(user->context)))
             user->stop = STOP_ASKED;
         else if (user->most_seconds > 0 && time - user->started > user->most_seconds)
             user->stop = STOP_TIME;
@@ -108,7 +108,7 @@ static void guard(struct user_sql *user)
     user->old_length_limit =
         sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, longest && longest < INT_MAX ? (int)longest : -1);
     sqlite3_set_authorizer(user->db, authorize, user);
-    if (user->should_stop || user->most_seconds > 0 || user->most_bytes)
+    if (user->should_stop || user->is_over || user->most_seconds > 0 || user->most_bytes)
         sqlite3_progress_handler(user->db, STEPS_BETWEEN_LOOKS, watch, user);
 }
 

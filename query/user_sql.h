@@ -14,13 +14,15 @@ enum sql_rights {
 struct user_sql {
     sqlite3 *db;
     enum sql_rights rights;
-    const struct param *params; /* A parameter that is not among them is an error. */
-    const char *file;           /* where the text is from, for messages; may be NULL */
-    double most_seconds;        /* from user_sql_run on */
-    int64_t most_bytes;         /* by which the whole process may grow meanwhile */
-    int64_t most_rows;          /* A statement is stopped after these, with a note. */
-    bool (*should_stop)(void);  /* asked every few milliseconds; may be NULL */
-    bool streams;               /* With ALL_ROWS, the last statement's rows stay pending in the table. */
+    const struct param *params;     /* A parameter that is not among them is an error. */
+    const char *file;               /* where the text is from, for messages; may be NULL */
+    double most_seconds;            /* from user_sql_run on */
+    int64_t most_bytes;             /* by which the whole process may grow meanwhile */
+    int64_t most_rows;              /* A statement is stopped after these, with a note. */
+    bool (*should_stop)(void);      /* asked every few milliseconds; may be NULL */
+    bool (*is_over)(void *context); /* the same, with `context` */
+    void *context;
+    bool streams; /* With ALL_ROWS, the last statement's rows stay pending in the table. */
 
     const char *text, *statement, *statement_end;
     const char *refusal; /* what the statement was not allowed to do */

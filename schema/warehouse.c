@@ -21,7 +21,9 @@ enum { PAUSE_MS = 10, TELL_AFTER_MS = 1000, GIVE_UP_AFTER_MS = 60 * 60 * 1000 };
 static int wait_for_lock(void *context, int pauses)
 {
     const struct wait_notice *notice = context;
-    if (notice && pauses == TELL_AFTER_MS / PAUSE_MS)
+    if (notice && notice->gives_up && notice->gives_up(notice->context))
+        return false;
+    if (notice && notice->tell && pauses == TELL_AFTER_MS / PAUSE_MS)
         notice->tell(notice->context);
     sqlite3_sleep(PAUSE_MS);
     return pauses < GIVE_UP_AFTER_MS / PAUSE_MS;

@@ -13,8 +13,9 @@ enum warehouse_mode {
 
 /* Told once each time that the connection has to wait for another. It must outlive the connection. */
 struct wait_notice {
-    void (*tell)(void *context);
+    void (*tell)(void *context); /* may be NULL */
     void *context;
+    bool (*gives_up)(void *context); /* asked many times a second while it waits; may be NULL */
 };
 
 /* Brings an older warehouse up to date, or a temporary copy if it is not to be written. Refuses a newer one,
