@@ -26,6 +26,7 @@ static const struct term run_forms[] = {
 static const struct term function_forms[] = {
     {"NAME", "its name as imported, or its key: the name demangled, with what drifts between builds masked"},
     {"NAME@FILE", "the function of that name in this source file"},
+    {"NAME@#ID", "the one with this function_id in the view flat_profile, where one file has several"},
     {0},
 };
 

@@ -3,4 +3,4 @@
 INSERT OR REPLACE INTO matches
 SELECT function_id FROM scope_flat
 WHERE :name IN (function, key)
-  OR (instr(:name, '@') AND (is_name_at(:name, function, file) OR is_name_at(:name, key, file)));
+  OR (instr(:name, '@') AND (is_name_at(:name, function, file, function_id) OR is_name_at(:name, key, file, function_id)));

@@ -47,16 +47,19 @@ static bool path_ends(struct span path, struct span end)
     return end.size == path.size || is_slash(tail[-1]);
 }
 
-/* is_name_at(text, name, path): whether the text is NAME@FILE for a function of that name in that file. */
+/* is_name_at(text, name, path, id): whether the text is NAME@FILE or NAME@#ID for that function. */
 static void is_name_at(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
     struct span text = value_as_span(sql_argument(arguments[0])),
                 name = value_as_span(sql_argument(arguments[1]));
-    sqlite3_result_int(
-        context, text.size > name.size && text.data[name.size] == '@' &&
-                     span_equal(span_head(text, name.size), name) &&
-                     path_ends(value_as_span(sql_argument(arguments[2])), span_tail(text, name.size + 1)));
+    bool is_named =
+        text.size > name.size && text.data[name.size] == '@' && span_equal(span_head(text, name.size), name);
+    struct span place = is_named ? span_tail(text, name.size + 1) : span_of(""), digits = place;
+    int64_t id;
+    sqlite3_result_int(context, path_ends(value_as_span(sql_argument(arguments[2])), place) ||
+                                    (span_skip(&digits, "#") && span_integer(digits, &id) &&
+                                     id == sqlite3_value_int64(arguments[3])));
 }
 
 /* stop_with(message, hint): fails the statement. */
@@ -73,7 +76,7 @@ int add_matching_functions(sqlite3 *db)
 {
     static const struct sql_function functions[] = {{"item_id", -1, item_id},
                                                     {"module_key", 1, module_key},
-                                                    {"is_name_at", 3, is_name_at},
+                                                    {"is_name_at", 4, is_name_at},
                                                     {"stop_with", 2, stop_with},
                                                     {0}};
     return add_functions(db, functions, NULL);

@@ -25,7 +25,7 @@ WITH RECURSIVE up(rank, ranks, run_id, stack_id, id, self, has_lines, above, nod
   FROM up CROSS JOIN nodes n ON n.id = node_id
   WHERE parent_id < n.id)
 SELECT rank, ranks, up.id, leaf.parent_id, up.stack_id, up.self, up.above,
-       iif(leaf.function_id = 0, '<Other>', name) AS function,
+       iif(leaf.function_id = 0, '<Other>', name) AS function, iif(leaf.function_id = 0, 0, f.id) AS function_id,
        CASE WHEN leaf.function_id = 0 THEN NULL
             WHEN instr(item, '@') THEN (SELECT path FROM paths WHERE id = substr(item, instr(item, '@') + 1))
             ELSE p.file END AS file,

@@ -65,6 +65,7 @@ bool report_cycles(struct scope *scope, int64_t limit, struct table *out, struct
         {"function", COLUMN_FUNCTION},
         {"file", COLUMN_FILE, UNLESS_EMPTY},
         {"module", COLUMN_FILE, DATA_ONLY},
+        {"function_id", COLUMN_ID, UNSEEN},
         {0},
     };
     scope_describe(scope, "Cycles", false, out);

@@ -82,7 +82,9 @@ static bool list_calls(const struct subject *s, bool wants_callers, const char *
     static const struct column modules[] = {{"module", COLUMN_FILE}, {0}};
     table_add_columns(out, costs);
     table_add_columns(out, strcmp(by, "site") == 0 ? sites : strcmp(by, "module") == 0 ? modules : functions);
-    table_add_columns(out, (const struct column[]){{"kind", COLUMN_TEXT, UNLESS_EMPTY, ""}, {0}});
+    table_add_columns(out, (const struct column[]){{"kind", COLUMN_TEXT, UNLESS_EMPTY, ""},
+                                                   {"function_id", COLUMN_ID, UNSEEN},
+                                                   {0}});
     if (!table_fill(
             out, s->scope->q, calls_sql,
             SUBJECT_PARAMS(s, {"by", value_text(by)}, {"wants_callers", value_integer(wants_callers)}), limit,

@@ -17,9 +17,13 @@ static bool list_backtraces(struct scope *scope, const struct stacks_request *re
                             const struct param *params, struct table *out, struct error *err)
 {
     static const struct column frames[] = {
-        {"self", COLUMN_COST, WITH_SHARE}, {"stack_id", COLUMN_ID, 0, "stack"},
-        {"function", COLUMN_FUNCTION},     {"file", COLUMN_FILE, UNLESS_EMPTY},
-        {"line", COLUMN_ID, UNLESS_EMPTY}, {0},
+        {"self", COLUMN_COST, WITH_SHARE},
+        {"stack_id", COLUMN_ID, 0, "stack"},
+        {"function", COLUMN_FUNCTION},
+        {"file", COLUMN_FILE, UNLESS_EMPTY},
+        {"line", COLUMN_ID, UNLESS_EMPTY},
+        {"function_id", COLUMN_ID, UNSEEN},
+        {0},
     };
     static const struct column rows[] = {
         {"id", COLUMN_ID},     {"parent_id", COLUMN_ID}, {"depth", COLUMN_ID},       {"path", COLUMN_PATH},

@@ -15,5 +15,5 @@ GROUP BY name;
 
 CREATE TEMP VIEW scope_groups AS
 SELECT coalesce(name, '') AS id, name, NULL AS file, NULL AS module, NULL AS line, self, self AS total,
-       self AS total_min, 'exact' AS total_kind, NULL AS calls, NULL AS cycle
+       self AS total_min, 'exact' AS total_kind, NULL AS calls, NULL AS cycle, NULL AS function_id
 FROM groups;

@@ -59,7 +59,7 @@ static bool by_thread(struct scope *scope, const struct top_request *request, st
 struct grouping {
     const char *name, *title;
     bool (*define)(struct scope *scope, const struct top_request *request, struct error *err);
-    struct column columns[6];
+    struct column columns[7];
 };
 
 static const struct grouping *grouping_of(const struct top_request *request)
@@ -72,13 +72,17 @@ static const struct grouping *grouping_of(const struct top_request *request)
           {"cycle", COLUMN_ID, UNLESS_EMPTY},
           {"file", COLUMN_FILE, UNLESS_EMPTY},
           {"module", COLUMN_FILE, DATA_ONLY},
-          {"line", COLUMN_ID, DATA_ONLY}}},
+          {"line", COLUMN_ID, DATA_ONLY},
+          {"function_id", COLUMN_ID, UNSEEN}}},
         {"file", "Files", by_place, {{"file", COLUMN_FILE}}},
         {"module", "Modules", by_place, {{"module", COLUMN_FILE}}},
         {"line",
          "Lines",
          by_line,
-         {{"file", COLUMN_FILE, UNLESS_EMPTY}, {"line", COLUMN_ID}, {"function", COLUMN_FUNCTION}}},
+         {{"file", COLUMN_FILE, UNLESS_EMPTY},
+          {"line", COLUMN_ID},
+          {"function", COLUMN_FUNCTION},
+          {"function_id", COLUMN_ID, UNSEEN}}},
         {"thread", "Threads", by_thread, {{"thread", COLUMN_TEXT}}},
         {"rank", "Ranks", by_thread, {{"rank", COLUMN_ID}}},
     };

@@ -5,7 +5,7 @@
 #include "query/reports/reports.h"
 
 /* Defines the view scope_groups(id, name, file, module, line, self, total, total_min, total_kind, calls,
- * cycle). */
+ * cycle, function_id). */
 bool groups_define(struct scope *scope, const struct top_request *request, struct error *err);
 
 /* Whether the groups are threads or ranks, which have a cost but no total apart from it. */

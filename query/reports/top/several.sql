@@ -11,7 +11,7 @@ SELECT name AS function, name AS thread, name AS rank, file, module, line, metri
        self, total, total_min, total_kind, calls,
        cycle, self * 1.0 / calls AS self_per_call, total * 1.0 / calls AS total_per_call,
        self * 1.0 / whole AS self_share, total * 1.0 / whole AS total_share,
-       position, place, (SELECT count(*) FROM ranked) AS positions
+       function_id, position, place, (SELECT count(*) FROM ranked) AS positions
 FROM ranked JOIN top_costs USING (id)
 WHERE position > :skip AND position - :skip <= :limit
 ORDER BY position, place;

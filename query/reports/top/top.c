@@ -116,7 +116,7 @@ static bool collect_metrics(struct ranking *r, struct error *err)
     bool ok = query_run(r->q,
                         "DROP TABLE IF EXISTS temp.top_costs;\nCREATE TEMP TABLE top_costs (place, metric, "
                         "unit, whole, id, name, file, module, line,"
-                        " self, total, total_min, total_kind, calls, cycle)",
+                        " self, total, total_min, total_kind, calls, cycle, function_id)",
                         NULL, err);
     for (size_t i = 0; ok && i < r->metrics.count; i++) {
         const struct scope *scope = &r->scopes[i];

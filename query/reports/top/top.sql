@@ -1,7 +1,7 @@
 -- The groups in the order of :sort, from the one after :skip on. A threshold, :least, tests the overall figure.
 SELECT name AS function, name AS thread, name AS rank, file, module, line, self, total, total_min, total_kind,
        calls, cycle, self * 1.0 / calls AS self_per_call, total * 1.0 / calls AS total_per_call,
-       self / :mean AS imbalance
+       self / :mean AS imbalance, function_id
 FROM scope_groups
 WHERE (:least IS NULL OR CASE :sort WHEN 'total' THEN total WHEN 'calls' THEN calls ELSE self END >= :least)
   -- The costs alone rule out most groups, whose names are then never looked up.

@@ -36,6 +36,8 @@ static void add_columns(const struct scope *scope, const struct tree_request *re
         {"calls", COLUMN_COUNT, UNLESS_EMPTY},
         {"function", COLUMN_FUNCTION, INDENTED},
         {"file", COLUMN_FILE, DATA_ONLY},
+        {"function_id", COLUMN_ID, UNSEEN},
+        {"children", COLUMN_ID, UNSEEN},
         {0},
     };
     const struct column listed[] = {
@@ -48,6 +50,7 @@ static void add_columns(const struct scope *scope, const struct tree_request *re
         {"total", COLUMN_COST, UNLESS_EMPTY},
         {"calls", COLUMN_COUNT, UNLESS_EMPTY},
         {"file", COLUMN_FILE, DATA_ONLY},
+        {"function_id", COLUMN_ID, UNSEEN},
         {0},
     };
     static const struct column cube[] = {

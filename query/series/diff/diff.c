@@ -131,7 +131,8 @@ static void add_columns(const struct diff *d, struct table *out)
     table_add_columns(out, costs);
     table_add_columns(out, is_by(d, "function") ? function : is_by(d, "line") ? line : other);
     table_add_columns(out, via);
-    table_add_columns(out, (const struct column[]){{"moved", COLUMN_CHANGE, DATA_ONLY}, {0}});
+    table_add_columns(out, (const struct column[]){
+                               {"moved", COLUMN_CHANGE, DATA_ONLY}, {"function_id", COLUMN_ID, UNSEEN}, {0}});
 }
 
 /* It is not noted, since a report's script gives only its rows. */

@@ -36,6 +36,7 @@ SELECT coalesce(verdict, 'unchanged') AS verdict, base, new, delta,
        nullif(moved, 0) / :total AS moved,
        base_total, new_total, delta_total, base_calls, new_calls,
        iif(function_id IS NULL, NULL, coalesce(function, '<Other>')) AS function, path, file, module, line, source,
+       function_id,
        (SELECT CASE :by WHEN 'file' THEN file WHEN 'module' THEN module ELSE function END
         FROM scope_names
         WHERE function_id = iif(:by = 'function', via_id,

@@ -5,9 +5,9 @@ INSERT INTO watched SELECT id FROM functions WHERE key IN (:text, :key);
 INSERT OR IGNORE INTO watched
 SELECT f.id FROM json_each(:splits) s CROSS JOIN functions f ON f.key = s.value ->> 0
 WHERE NOT EXISTS (SELECT 1 FROM functions WHERE key IN (:text, :key))
-  AND (is_name_at(f.key || '@' || (s.value ->> 1), f.key, f.file) OR EXISTS (
+  AND (is_name_at(f.key || '@' || (s.value ->> 1), f.key, f.file, f.id) OR EXISTS (
          SELECT 1 FROM series_nights n CROSS JOIN run_functions r ON (r.run_id, r.function_id) = (n.run_id, f.id)
-         CROSS JOIN paths p ON p.id = file_id WHERE is_name_at(f.key || '@' || (s.value ->> 1), f.key, path)));
+         CROSS JOIN paths p ON p.id = file_id WHERE is_name_at(f.key || '@' || (s.value ->> 1), f.key, path, f.id)));
 
 -- Of several metrics that nobody asked for, it is the latest that has them.
 DELETE FROM series WHERE is_superseded OR of_cases;
