@@ -282,6 +282,55 @@ static void by_line_keeps_the_cost_that_a_filter_gives_to_other(void **state)
                         "f|5|3|3\n<Other>|NULL|2|2");
 }
 
+#define CALC "fixtures/mercury/calc-before-v9.data"
+#define FACTOR "calc.parser.parse_factor/3-0"
+
+/* The profile shows only that its total lies from 818,060 to 2,656,401. */
+static void a_total_that_is_only_bounded_is_exact_in_no_view(void **state)
+{
+    struct world *w = *state;
+    const char *tree = succeed(w, "tree", CALC, "--format", "json");
+    assert_string_equal(json_at(w, tree, "$.exact"), "0");
+    assert_contains(pick(w, tree, "function total_kind"), FACTOR "|estimate");
+    assert_contains(pick(w, tree, "function total_kind"), "calc.parser.parse_expr/3-0|exact");
+    assert_contains(succeed(w, "tree", CALC), "~818,060");
+    const char *focused = succeed(w, "top", CALC, "--focus", FACTOR, "--format", "json");
+    assert_string_equal(json_at(w, focused, "$.exact"), "0");
+    assert_lacks(pick(w, focused, "total_kind"), "exact");
+    assert_lacks(report_rows(w, "total_kind", "top", CALC, "--by", "file"), "exact");
+    assert_string_equal(
+        json_at(w, succeed(w, "diff", CALC, CALC, "--by", "path", "--format", "json"), "$.exact"), "0");
+    assert_string_equal(json_at(w, succeed(w, "top", CALC, "--format", "json"), "$.exact"), "1");
+}
+
+static void a_focus_keeps_the_cycles_of_a_profile_without_true_paths(void **state)
+{
+    struct world *w = *state;
+    const char *graph =
+        write_file(w, "graph",
+                   span_of("events: Ir\nfn=main\n1 1\ncfn=a\ncalls=1 1\n1 9\nfn=a\n1 4\ncfn=b\n"
+                           "calls=2 1\n1 7\nfn=b\n1 5\ncfn=a\ncalls=1 1\n1 2\n"));
+    assert_string_equal(report_rows(w, "cycle function", "cycles", graph, "--focus", "a"), "1|a\n1|b");
+    assert_contains(report_rows(w, "function", "cycles", CALC, "--focus", FACTOR), FACTOR);
+    assert_contains(succeed(w, "cycles", graph, "--max-depth", "1"), "leave no member");
+}
+
+static void an_id_picks_one_of_a_files_namesakes(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", "fixtures/pstats/report-py311.pstats");
+    use_warehouse(w);
+    const char *first =
+        "FROM flat_profile WHERE function = '<listcomp>' AND metric = 'time' ORDER BY total DESC LIMIT 1";
+    const char *name = text_of(w, "<listcomp>@#%s", rows_of(w, text_of(w, "SELECT function_id %s", first)));
+    const char *calls = rows_of(w, text_of(w, "SELECT calls %s", first));
+    assert_string_equal(report_rows(w, "calls", "function", "1", name), calls);
+    assert_string_equal(report_rows(w, "calls", "history", name), calls);
+    assert_string_not_equal(report_rows(w, "calls", "function", "1", "<listcomp>"), calls);
+    assert_string_equal(report_rows(w, "function", "tree", "1", "--focus", name, "--max-level", "0"),
+                        "<listcomp>");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +359,9 @@ int main(void)
         TEST(a_limit_keeps_the_order_of_equal_costs),
         TEST(a_line_counts_a_deep_recursive_stack_once),
         TEST(by_line_keeps_the_cost_that_a_filter_gives_to_other),
+        TEST(a_total_that_is_only_bounded_is_exact_in_no_view),
+        TEST(a_focus_keeps_the_cycles_of_a_profile_without_true_paths),
+        TEST(an_id_picks_one_of_a_files_namesakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,8 +68,8 @@ static void tell_losses(const struct call *call, const struct exporter *exporter
         console_say(call->console, "profdb: the paths are estimates, as the profile is a call graph; "
                                    "--to callgrind with no filter is exact");
     else if (!scope_is_exact(scope))
-        console_say(call->console,
-                    "profdb: the costs are estimates, as a filter needs paths and a call graph has none");
+        console_say(call->console, "profdb: the costs are estimates, as a filter needs paths and %s",
+                    scope->is_graph ? "a call graph has none" : "the profile has none within a cycle");
     tell_count(call, job->snapshot->changed_names, "name",
                "changed: ';' became ':', and a line break a blank");
     tell_count(call, job->losses.negative, "negative value", "left out; pprof, otlp and csv can hold them");

@@ -60,7 +60,7 @@ bool sides_open(struct sides *sides, struct query *q, const struct picture_spec 
     if (side == SIDE_NEW)
         scope_describe(out, title, shows_paths, &sides->about);
     else
-        describe_base(sides, out, shows_paths ? out->is_graph : !scope_is_exact(out));
+        describe_base(sides, out, shows_paths ? !scope_has_true_paths(out) : !scope_is_exact(out));
     return table_check(&sides->about, err);
 }
 

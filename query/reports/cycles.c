@@ -46,7 +46,9 @@ static bool summarise(struct scope *scope, struct table *out, struct error *err)
         table_add_header(out, "There are %s in all.", figure_plural(count, "cycle").text);
     table_add_note(out, count ? "A cycle is a group of functions that all reach one another by calls. Its "
                                 "cost counts each stack once."
-                              : "There are no cycles: no two functions reach each other by calls.");
+                        : !scope_is_exact(scope)
+                            ? "The filters leave no member of a cycle."
+                            : "There are no cycles: no two functions reach each other by calls.");
     return ok;
 }
 
@@ -69,6 +71,9 @@ bool report_cycles(struct scope *scope, int64_t limit, struct table *out, struct
         {0},
     };
     scope_describe(scope, "Cycles", false, out);
+    if (!scope_is_exact(scope))
+        table_add_header(
+            out, "The cycles are those of the whole profile, with the members that the filters leave.");
     table_add_columns(out, columns);
     return scope_use_cycles(scope, err) && summarise(scope, out, err) &&
            table_fill(out, scope->q, cycles_sql, NULL, limit, err);

@@ -15,7 +15,7 @@ bool use_places(struct scope *scope, struct error *err)
 
 bool use_frames(struct scope *scope, const char *functions, bool only_leaves, struct error *err)
 {
-    if (!scope_is_exact(scope))
+    if (!scope_has_samples(scope))
         return fail(err, "leave the filters out", "%s is a call graph, whose lines cannot be filtered",
                     scope->runs.label);
     return scope_use_tree(scope, err) && use_places(scope, err) &&

@@ -50,7 +50,7 @@ static bool find_sites(struct subject *s, bool wants_lines, struct error *err)
 {
     struct scope *scope = s->scope;
     int64_t from_frames = 0;
-    if (wants_lines && scope_is_exact(scope)) {
+    if (wants_lines && scope_has_samples(scope)) {
         s->has_frames = true;
         if (!use_frames(scope, s->functions.json, false, err) ||
             !sql_integer(scope->q->db,
@@ -133,7 +133,7 @@ static bool list_costs(const struct subject *s, struct table *out, struct error 
     };
     struct scope *scope = s->scope;
     struct value total = value_null();
-    if (s->functions.count > 1 && !scope->is_graph && scope->has_totals &&
+    if (s->functions.count > 1 && scope_has_true_paths(scope) && scope->has_totals &&
         !sql_row(scope->q->db, joint_total_sql, SUBJECT_PARAMS(s, {"kept", scope->kept}), NULL, &total, 1,
                  err))
         return false;

@@ -1,4 +1,4 @@
--- From here on, the scope is the tree that rebuild_tree made last. :is_estimate if it came from a graph.
+-- From here on, the scope is the tree that rebuild_tree made last. :is_estimate if its paths are not as measured.
 DROP VIEW scope_tree;
 DROP VIEW scope_sums;
 DROP VIEW scope_edges;

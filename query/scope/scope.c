@@ -53,7 +53,8 @@ enum {
     METRIC_ID,
     WORD_BYTES,
     HAS_CNODES,
-    IS_RESULTS
+    IS_RESULTS,
+    IS_FOLDED
 };
 
 static const char *text_at(sqlite3_stmt *row, int column)
@@ -87,6 +88,7 @@ static bool survey(struct scope *scope, sqlite3_stmt *row, struct error *err)
             scope->unit = arena_copy(arena, span_of(unit));
         scope->has_totals &= sqlite3_column_int(row, HAS_TOTALS);
         scope->is_graph |= sqlite3_column_int(row, IS_GRAPH);
+        scope->is_folded |= sqlite3_column_int(row, IS_FOLDED);
         scope->is_ordered &= sqlite3_column_int(row, IS_ORDERED);
         scope->hits += sqlite3_column_double(row, HITS);
         ok = (scope->kind && scope->unit) || fail_memory(err);
@@ -175,8 +177,8 @@ bool scope_use_rebuilt_tree(struct scope *scope, struct error *err)
     bool is_first = !scope->is_rebuilt;
     scope->is_rebuilt = true;
     scope->has_cnodes = false;
-    return !is_first ||
-           query_run(scope->q, rebuilt_sql, PARAMS({"is_estimate", value_integer(scope->is_graph)}), err);
+    return !is_first || query_run(scope->q, rebuilt_sql,
+                                  PARAMS({"is_estimate", value_integer(!scope_has_true_paths(scope))}), err);
 }
 
 bool scope_invert(struct scope *scope, struct value least, int64_t most_levels, struct error *err)
@@ -189,7 +191,8 @@ bool scope_invert(struct scope *scope, struct value least, int64_t most_levels, 
 
 bool scope_use_cycles(struct scope *scope, struct error *err)
 {
-    return query_run(scope->q, cycles_sql, NULL, err);
+    return query_run(scope->q, cycles_sql, PARAMS({"is_estimate", value_integer(!scope_is_exact(scope))}),
+                     err);
 }
 
 bool scope_mark_cycles(struct scope *scope, struct error *err)
@@ -213,7 +216,7 @@ struct figure scope_amount(const struct scope *scope)
 
 void scope_describe(const struct scope *scope, const char *title, bool shows_paths, struct table *table)
 {
-    bool is_exact = shows_paths ? !scope->is_graph : scope_is_exact(scope);
+    bool is_exact = shows_paths ? scope_has_true_paths(scope) : scope_is_exact(scope);
     table->unit = table_text(table, "%s", scope->unit);
     table->total = scope->total;
     table_add_fact(table, "metric", value_text(scope->metric));
@@ -238,6 +241,8 @@ void scope_describe(const struct scope *scope, const char *title, bool shows_pat
     if (scope->doubt)
         table_add_header(table, "%s", scope->doubt);
     if (!is_exact)
-        table_add_header(table,
-                         "This is an estimate: the profile is a call graph, which holds no full paths.");
+        table_add_header(table, "This is an estimate: %s.",
+                         scope->is_graph
+                             ? "the profile is a call graph, which holds no full paths"
+                             : "the profiler folds recursion, so it holds no paths within a cycle");
 }

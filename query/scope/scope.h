@@ -38,6 +38,7 @@ struct scope {
     const char *kind; /* sampled, timed or counted */
     bool is_memory, has_totals;
     bool is_graph;   /* Some run has no stacks, so the tree is an estimate. */
+    bool is_folded;  /* Some run has stacks whose recursion is folded, and so only bounds for some totals. */
     bool is_ordered; /* Every run's samples are in time order. */
     bool has_cnodes; /* It is one CUBE run, with no filter. */
     bool is_filtered, is_normalized, has_tree, is_rebuilt, has_sample_table;
@@ -74,8 +75,20 @@ bool scope_mark_cycles(struct scope *scope, struct error *err);
 /* The cost before the filters, for a title: "2.54 s of cpu". */
 struct figure scope_amount(const struct scope *scope);
 
-/* Whether the costs of functions and edges are as measured. Those of the tree are, unless `is_graph`. */
+/* Whether the costs of the tree are as measured. */
+static inline bool scope_has_true_paths(const struct scope *scope)
+{
+    return !scope->is_graph && !scope->is_folded;
+}
+
+/* Whether those of functions and edges are. */
 static inline bool scope_is_exact(const struct scope *scope)
+{
+    return scope_has_true_paths(scope) || !scope->is_rebuilt;
+}
+
+/* Whether the costs can still be traced to lines and threads. */
+static inline bool scope_has_samples(const struct scope *scope)
 {
     return !(scope->is_graph && scope->is_rebuilt);
 }

@@ -57,7 +57,7 @@ bool sides_weigh(struct query *q, const struct sides_request *r, struct weighed_
                                   all.hits != 0,
                                   row[PER_ITERATION].integer,
                                   row[SOME_ITERATIONS].integer,
-                                  all.is_graph,
+                                  scope_has_true_paths(&all),
                                   {row[BASE_KEPT], row[NEW_KEPT]},
                                   {row[BASE_TOTAL], row[NEW_TOTAL]}};
     out->request.metric = all.metric;

@@ -18,7 +18,7 @@ struct weighed_sides {
     struct query *q;
     struct sides_request request; /* with the metric and the unit filled in */
     bool is_counted, is_sampled, is_per_iteration, has_some_iterations;
-    bool is_graph;                           /* Some run is. */
+    bool has_true_paths;                     /* as in scope.h, of all the runs */
     struct value kept[SIDES], totals[SIDES]; /* means: what the filters leave, and what shares are of */
     /* After sides_compare: */
     double scale;      /* the new side's costs, divided by this, are at the base's speed */

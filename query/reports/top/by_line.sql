@@ -8,5 +8,5 @@ SELECT function_id, NULL, NULL, self, iif(:has_totals, total, NULL) FROM scope_s
 CREATE TEMP VIEW scope_groups AS
 SELECT json_array(function_id, g.file, g.line) AS id, coalesce(function, '<Other>') AS name,
        g.file, module, g.line, self, total,
-       total AS total_min, iif(total IS NULL, 'none', 'exact') AS total_kind, NULL AS calls, NULL AS cycle, function_id
+       total AS total_min, iif(total IS NULL, 'none', (SELECT kind FROM groups_kind)) AS total_kind, NULL AS calls, NULL AS cycle, function_id
 FROM groups g LEFT JOIN scope_names USING (function_id);

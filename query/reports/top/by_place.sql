@@ -14,5 +14,5 @@ INSERT INTO groups SELECT group_id, name, sum(self), NULL, sum(calls) FROM membe
 
 CREATE TEMP VIEW scope_groups AS
 SELECT coalesce(name, '') AS id, name, name AS file, name AS module, NULL AS line, self, total, total AS total_min,
-       iif(total IS NULL, 'none', 'exact') AS total_kind, calls, NULL AS cycle, NULL AS function_id
+       iif(total IS NULL, 'none', (SELECT kind FROM groups_kind)) AS total_kind, calls, NULL AS cycle, NULL AS function_id
 FROM groups;

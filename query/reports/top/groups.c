@@ -1,5 +1,8 @@
 #include "query/reports/top/groups.h"
 
+static const char start_sql[] = {
+#include "query/reports/top/start.sql.inc"
+};
 static const char by_function_sql[] = {
 #include "query/reports/top/by_function.sql.inc"
 };
@@ -46,7 +49,7 @@ static bool by_thread(struct scope *scope, const struct top_request *request, st
     const struct param *params =
         PARAMS({"by", value_text(request->by)}, {"picks_samples", value_integer(scope->has_sample_table)});
     int64_t named;
-    if (!scope_is_exact(scope))
+    if (!scope_has_samples(scope))
         return fail(err, "leave the filters out", "%s is a call graph, whose threads cannot be filtered",
                     scope->runs.label);
     return scope_use_tree(scope, err) && query_run(scope->q, by_thread_sql, params, err) &&
@@ -94,7 +97,7 @@ static const struct grouping *grouping_of(const struct top_request *request)
 
 bool groups_define(struct scope *scope, const struct top_request *request, struct error *err)
 {
-    return query_run(scope->q, "DROP VIEW IF EXISTS temp.scope_groups", NULL, err) &&
+    return query_run(scope->q, start_sql, PARAMS({"is_folded", value_integer(scope->is_folded)}), err) &&
            grouping_of(request)->define(scope, request, err);
 }
 

@@ -28,17 +28,12 @@ static const char count_sql[] = {
 static void add_columns(const struct scope *scope, const struct tree_request *request, struct table *out)
 {
     static const struct column drawn[] = {
-        {"id", COLUMN_ID, DATA_ONLY},
-        {"parent_id", COLUMN_ID, DATA_ONLY},
-        {"level", COLUMN_ID, DATA_ONLY},
-        {"total", COLUMN_COST, WITH_SHARE | UNLESS_EMPTY},
-        {"self", COLUMN_COST, WITH_SHARE},
-        {"calls", COLUMN_COUNT, UNLESS_EMPTY},
-        {"function", COLUMN_FUNCTION, INDENTED},
-        {"file", COLUMN_FILE, DATA_ONLY},
-        {"function_id", COLUMN_ID, UNSEEN},
-        {"children", COLUMN_ID, UNSEEN},
-        {0},
+        {"id", COLUMN_ID, DATA_ONLY},           {"parent_id", COLUMN_ID, DATA_ONLY},
+        {"level", COLUMN_ID, DATA_ONLY},        {"total", COLUMN_COST, WITH_SHARE | UNLESS_EMPTY},
+        {"total_kind", COLUMN_TEXT, DATA_ONLY}, {"self", COLUMN_COST, WITH_SHARE},
+        {"calls", COLUMN_COUNT, UNLESS_EMPTY},  {"function", COLUMN_FUNCTION, INDENTED},
+        {"file", COLUMN_FILE, DATA_ONLY},       {"function_id", COLUMN_ID, UNSEEN},
+        {"children", COLUMN_ID, UNSEEN},        {0},
     };
     const struct column listed[] = {
         {"id", COLUMN_ID},
@@ -59,6 +54,8 @@ static void add_columns(const struct scope *scope, const struct tree_request *re
     table_add_columns(out, is_drawn ? drawn : listed);
     if (scope->has_cnodes)
         table_add_columns(out, cube);
+    if (!is_drawn && scope->is_folded)
+        table_add_columns(out, (const struct column[]){{"total_kind", COLUMN_TEXT, DATA_ONLY}, {0}});
     if (is_drawn && request->is_inverted && table_column(out, "self"))
         table_column(out, "self")->flags = DATA_ONLY;
 }
@@ -103,7 +100,8 @@ bool report_tree(struct scope *scope, const struct tree_request *request, struct
         {"separator", value_text(request->separator)}, {"least", least},
         {"max_level", value_integer(request->max_level)}, {"limit", value_integer(request->limit)},
         {"lists_all", value_integer(!picks)}, {"rows", value_integer(picks ? ALL_ROWS : request->limit)},
-        {"has_totals", value_integer(scope->has_totals)},
+        {"has_totals", value_integer(scope->has_totals)}, {"is_folded", value_integer(scope->is_folded)},
+        {"is_rebuilt", value_integer(scope->is_rebuilt)},
         {"has_paths", value_integer(!(request->is_drawn && request->is_for_people))},
         {"is_part", value_integer(request->root || least.type || request->max_level != INT64_MAX)},
         {"is_stored",

@@ -92,6 +92,8 @@ static void add_notes(const struct diff *d, struct table *table)
                    d->request->sorts_by_total
                        ? "The verdicts are about self cost, so a caller is not blamed for its callees."
                        : "Costs are self costs; --sort total shows them with callees included.");
+    if (d->request->sorts_by_total && !c->has_true_paths)
+        table_add_note(table, "Where 'profdb top' gives a range for a total, this is its upper end.");
     if (fabs(c->scale - 1) >= 0.02)
         table_add_note(
             table, "Costs are %s %s throughout, as on a %s machine. The verdicts and 'of run' take that out.",
@@ -115,7 +117,7 @@ static void add_notes(const struct diff *d, struct table *table)
 bool diff_describe(const struct diff *d, struct table *table, struct error *err)
 {
     const struct sides_request *r = &d->sides.request;
-    bool is_exact = !d->sides.is_graph || (strcmp(d->by, "path") != 0 && !d->last.is_rebuilt);
+    bool is_exact = d->sides.has_true_paths || (strcmp(d->by, "path") != 0 && !d->last.is_rebuilt);
     struct value found[FINDINGS];
     if (!sql_row(d->sides.q->db,
                  "SELECT count(*) FILTER (WHERE kind = 'regression'), count(*) FILTER (WHERE kind = "
@@ -143,7 +145,10 @@ bool diff_describe(const struct diff *d, struct table *table, struct error *err)
     if (found[DOUBT].type)
         table_add_header(table, "%s", found[DOUBT].text);
     if (!is_exact)
-        table_add_header(table, "This is an estimate: a call graph holds no full paths.");
+        table_add_header(table, "This is an estimate: %s.",
+                         d->last.is_folded
+                             ? "the profiler folds recursion, so it holds no paths within a cycle"
+                             : "a call graph holds no full paths");
     add_notes(d, table);
     return true;
 }
