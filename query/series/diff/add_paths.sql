@@ -4,7 +4,7 @@ DROP TABLE IF EXISTS temp.diff_keys;
 CREATE TEMP TABLE diff_keys (function_id INTEGER PRIMARY KEY, hash);
 INSERT INTO diff_keys
 SELECT f.function_id, item_id(coalesce(leader_id, f.function_id), 1)
-FROM rebuilt_functions f LEFT JOIN series_aliases a ON (a.series, a.function_id) = (1, f.function_id);
+FROM rebuilt_functions f LEFT JOIN series_aliases a ON (a.series, a.function_id) = (1, +f.function_id);
 
 WITH RECURSIVE walk (id, parent_item, item) AS (
   SELECT id, NULL, item_id(0, hash) FROM rebuilt_tree CROSS JOIN diff_keys USING (function_id) WHERE parent_id IS NULL
