@@ -53,9 +53,10 @@ static void frames_below_the_threshold_stay_in_their_parents_total(void **state)
 {
     struct world *w = *state;
     const char *path = file_of(w, "a.folded", "main;big 99996\nmain;tiny 4\n");
-    assert_lacks(succeed(w, "flame", path), "tiny");
+    assert_lacks(flame_text(w, path), "tiny");
+    assert_contains(succeed(w, "flame", path), "[\"tiny\"");
     assert_contains(flame_text(w, path), "main: 100,000 samples");
-    assert_contains(succeed(w, "flame", path, "--min-pct", "0"), "tiny");
+    assert_contains(succeed(w, "flame", path, "--min-pct", "0"), ",4,4]}");
 }
 
 static void a_comparison_lines_up_drifting_names_and_shows_what_disappeared(void **state)
@@ -198,6 +199,44 @@ static void graphviz_draws_hostile_names_as_they_are(void **state)
     assert_lacks(svg, "<img");
 }
 
+static void a_tooltip_has_the_name_as_it_is(void **state)
+{
+    struct world *w = *state;
+    const char *path = file_of(w, "a.folded", "App\\Net\\Entity;f(int&);a&lt\\l 5\n");
+    struct outcome svg = profdb(w, "graph", path, "--format", "svg");
+    if (strstr(svg.err, "cannot be started"))
+        skip();
+    assert_contains(svg.out, "xlink:title=\"App\\Net\\Entity\"");
+    assert_contains(svg.out, "xlink:title=\"f(int&amp;)\"");
+    assert_contains(svg.out, "xlink:title=\"a&amp;lt\\l\"");
+    assert_contains(svg.out, "prefers-color-scheme: dark");
+}
+
+/* In the base the deep path is too narrow for frames of its own. */
+static void an_inverted_comparison_has_both_true_costs_at_any_depth(void **state)
+{
+    struct world *w = *state;
+    struct buffer chain = {0};
+    for (int i = 0; i < 150; i++)
+        buffer_format(&chain, "f%d;", i);
+    const char *base =
+        file_of(w, "a.folded", text_of(w, "rare;%sleaf 1\nmain;big 99999\n", buffer_text(&chain)));
+    const char *now =
+        file_of(w, "b.folded", text_of(w, "rare;%sleaf 50001\nmain;big 99999\n", buffer_text(&chain)));
+    buffer_free(&chain);
+    const char *text = flame_text(w, now, "--base", base, "--invert");
+    assert_contains(text, "rare: 50,001 samples (33.3%), was 1\n");
+    assert_contains(text, "main: 99,999 samples (66.7%), was 99,999\n");
+}
+
+static void a_frame_whose_cost_is_not_measured_says_so(void **state)
+{
+    struct world *w = *state;
+    const char *text = flame_text(w, "fixtures/mercury/calc-before-v9.data");
+    assert_contains(text, "parse_factor/3-0: about 818,060");
+    assert_contains(text, "parse_expr/3-0: 2,680,401");
+}
+
 static void without_graphviz_the_error_says_what_to_do(void **state)
 {
     struct world *w = *state;
@@ -296,6 +335,9 @@ int main(void)
         TEST(hostile_names_are_text_in_html),
         TEST(hostile_names_are_text_in_dot),
         TEST(graphviz_draws_hostile_names_as_they_are),
+        TEST(a_tooltip_has_the_name_as_it_is),
+        TEST(an_inverted_comparison_has_both_true_costs_at_any_depth),
+        TEST(a_frame_whose_cost_is_not_measured_says_so),
         TEST(without_graphviz_the_error_says_what_to_do),
         TEST(a_cycle_is_a_box_with_its_one_cost),
         TEST(max_nodes_keeps_the_costliest_and_the_edges_among_them),

@@ -15,11 +15,13 @@ static bool draw(struct call *call, struct error *err)
         picture_spec_of(call, DETAIL_TREE, &spec, err) &&
         drawn_graph_make(&call->query, &spec, most ? most : ALL_ROWS, &graph, err) && call_unlock(call, err);
     if (ok)
-        dot_write(&text, &graph);
+        dot_write(&text, &graph, NULL);
     if (ok && span_is(format, "dot"))
         ok = picture_write(call, &text, err);
     else if (ok)
-        ok = (!text.failed || fail_memory(err)) && dot_draw(buffer_span(&text), format, &picture, err) &&
+        ok = (!text.failed || fail_memory(err)) &&
+             dot_draw(&(struct dot_drawing){buffer_span(&text), span_is(format, "png") ? DOT_PNG : DOT_SVG},
+                      &picture, err) &&
              picture_write(call, &picture, err);
     buffer_free(&text);
     buffer_free(&picture);

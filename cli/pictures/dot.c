@@ -13,21 +13,24 @@ struct writing {
     struct buffer *out, room;
     const struct drawn_graph *graph;
     const struct sides *sides;
+    const char *const *links;
 };
 
-/* Within quotes, Graphviz gives a meaning to backslashes and to HTML's entities. It copies what looks like an
- * entity into an SVG's tooltips unchecked, so there an ampersand is written twice over. */
-static void add_text(struct buffer *out, struct span text, const char *ampersand)
+/* Within quotes, Graphviz gives a meaning to backslashes and to HTML's entities. It reads a tooltip's
+ * backslashes twice over. */
+static void add_text(struct buffer *out, struct span text, const char *backslash)
 {
     struct buffer shown = {0};
     console_add_text(&shown, text, false);
     for (struct span rest = buffer_span(&shown); rest.size;) {
         if (span_skip(&rest, "&")) {
-            buffer_add_text(out, ampersand);
+            buffer_add_text(out, "&amp;");
+        } else if (span_skip(&rest, "\\")) {
+            buffer_add_text(out, backslash);
         } else if (span_skip(&rest, "\xef\xbf\xbe") || span_skip(&rest, "\xef\xbf\xbf")) {
             buffer_add_text(out, "\xef\xbf\xbd"); /* XML has no way to write those two. */
         } else {
-            buffer_add_text(out, rest.data[0] == '"' || rest.data[0] == '\\' ? "\\" : "");
+            buffer_add_text(out, rest.data[0] == '"' ? "\\" : "");
             buffer_add_char(out, rest.data[0]);
             rest = span_tail(rest, 1);
         }
@@ -38,7 +41,7 @@ static void add_text(struct buffer *out, struct span text, const char *ampersand
 
 static void add_line(struct buffer *out, const char *text, const char *end)
 {
-    add_text(out, span_head(span_of(text), strnlen(text, 2000)), "&amp;");
+    add_text(out, span_head(span_of(text), strnlen(text, 2000)), "\\\\");
     buffer_add_text(out, end);
 }
 
@@ -87,7 +90,7 @@ static void add_node_label(struct writing *w, const struct value *row)
         buffer_add_text(w->out, "\\nnew");
 }
 
-static void add_node(struct writing *w, const struct value *row)
+static void add_node(struct writing *w, const struct value *row, const char *link)
 {
     const struct table *nodes = &w->graph->nodes;
     struct value self = table_cell(nodes, row, "self"), total = table_cell(nodes, row, "total");
@@ -100,7 +103,11 @@ static void add_node(struct writing *w, const struct value *row)
     add_node_label(w, row);
     buffer_add_text(w->out, "\", tooltip=\"");
     add_text(w->out, label_of(&w->room, table_cell(nodes, row, "function").text, LONGEST_TOOLTIP),
-             "&amp;amp;");
+             "\\\\\\\\");
+    if (span_of(link).size) {
+        buffer_add_text(w->out, "\", href=\"");
+        add_text(w->out, span_of(link), "");
+    }
     buffer_format(w->out, "\", fillcolor=\"%s\", fontsize=%.0f%s];\n", fill.text,
                   10 + 14 * sqrt(fmin(1, fabs(share(w, self)))),
                   self.type == VALUE_NULL ? ", style=\"rounded,filled,dashed\"" : "");
@@ -133,7 +140,7 @@ static void add_nodes(struct writing *w)
             start_cycle(w, row);
             open_cycle = cycle;
         }
-        add_node(w, row);
+        add_node(w, row, w->links ? w->links[i] : NULL);
     }
     buffer_add_text(w->out, open_cycle ? "  }\n" : "");
 }
@@ -160,15 +167,16 @@ static void add_edge(struct writing *w, const struct value *row)
                   is_gone ? ", style=dashed" : "");
 }
 
-void dot_write(struct buffer *out, const struct drawn_graph *graph)
+void dot_write(struct buffer *out, const struct drawn_graph *graph, const char *const *links)
 {
-    struct writing w = {out, {0}, graph, &graph->sides};
+    struct writing w = {out, {0}, graph, &graph->sides, links};
     const struct table *about = &graph->sides.about;
     buffer_add_text(out,
                     "digraph calls {\n  graph [fontname=Helvetica, fontsize=15, labelloc=t, labeljust=l, "
                     "pad=0.3, nodesep=0.25, ranksep=0.3, newrank=true];\n  label=\"");
-    add_line(out, about->title, "\\l");
-    for (size_t i = 0; i < about->headers.count; i++)
+    if (!links)
+        add_line(out, about->title, "\\l");
+    for (size_t i = 0; !links && i < about->headers.count; i++)
         add_line(out, about->headers.items[i], "\\l");
     buffer_add_text(
         out, " \";\n  node [shape=box, style=\"rounded,filled\", fontname=Helvetica, color=\"#9aa1ad\", "

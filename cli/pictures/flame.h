@@ -4,9 +4,11 @@
 
 #include "query/pictures/flame.h"
 
-/* Where a frame's links lead: URLs to which its function's key is added. Either may be NULL. */
+/* What ties a flame graph to the page around it. Each may be NULL. */
 struct flame_links {
-    const char *function, *focus;
+    const char *function, *focus; /* URLs, to which a function's text in `names` is added */
+    const char *const *names;     /* by the function's number */
+    const char *search;           /* what is searched for at first */
 };
 
 /* The element that flame.js turns into the graph. `links` may be NULL. */

@@ -1,10 +1,12 @@
 // The controls of a flame graph: zoom, search, tooltips and keys. It runs in HTML and in SVG documents.
-/* global FlameCanvas, FlameTree */
+/* global FlameAddress, FlameCanvas, FlameSearch, FlameTree */
 'use strict';
 
 (() => {
   const { ROW } = FlameCanvas;
   const ZOOM_MS = 180;
+  const SETTLE_MS = 150; // Browsers refuse to change the address with every turn of the wheel.
+  const MOST_LISTED = 8;
   const HELP = 'Click to zoom · Ctrl+wheel to scale, drag to pan · Arrows select, Enter zooms, Esc resets · / search, N next';
 
   // Strings among the children become text, never markup.
@@ -37,28 +39,18 @@
     return `${now >= before ? '+' : '−'}${Math.abs((100 * (now - before)) / before).toFixed(1)}%`;
   }
 
-  // A regular expression if it is one, and also the text itself, since names are full of brackets and stars.
-  function matcher(text) {
-    const plain = text.toLowerCase();
-    let pattern = null;
-    try {
-      pattern = new RegExp(text, 'i');
-    } catch {
-      // It is matched as text alone.
-    }
-    return (name) => name.toLowerCase().includes(plain) || Boolean(pattern?.test(name));
+  // "12.5%", or for two different ends "10.1–12.5%".
+  function rangeText([least, most], textOf) {
+    return textOf(least) === textOf(most) ? textOf(most) : `${textOf(least).replace(/%$/, '')}–${textOf(most)}`;
   }
 
   class Flame {
     // With `ownsPage`, keys work wherever the focus is, and the view is kept in the URL.
     constructor(root, data, ownsPage) {
       Object.assign(this, { root, data, ownsPage, tree: FlameTree.read(data), view: {} });
-      const saved = new URLSearchParams(ownsPage ? location.hash.slice(1) : '');
-      this.isInverted = !data.isInverted && saved.has('inverted');
-      this.byBase = Boolean(data.hasBase) && saved.has('base');
       this.build();
-      this.field.value = saved.get('search') ?? '';
-      this.layOut((saved.get('zoom') ?? '').split('.').filter(Boolean));
+      this.restore(ownsPage ? FlameAddress.read() : { search: data.search });
+      if (ownsPage) addEventListener('hashchange', () => this.restore(FlameAddress.read()));
       this.listenToPointer();
       (ownsPage ? document : root).addEventListener('keydown', (event) => this.onKey(event));
       new ResizeObserver(() => this.paint()).observe(this.scroller);
@@ -80,6 +72,7 @@
       this.choices = new Map();
       this.field = element('input', { type: 'search', placeholder: 'Search functions', 'aria-label': 'Search functions' });
       this.matchText = element('span', { class: 'flame-matches', role: 'status' });
+      this.found = element('div', { class: 'flame-found', role: 'group', 'aria-label': 'Functions that match' });
       this.reset = element('button', { type: 'button' }, 'Reset zoom');
       this.canvas = element('canvas', {});
       this.spacer = element('div', {}, this.canvas);
@@ -93,41 +86,53 @@
         data.hasBase && this.choice('byBase', 'New widths', 'Base widths'),
         this.reset,
         data.hasBase && element('span', { class: 'flame-legend' }, 'less', element('i', {}), 'more'),
-        element('span', { class: 'flame-search' }, this.matchText, this.field));
+        element('div', { class: 'flame-search' }, this.matchText, this.field, this.found));
       this.root.replaceChildren(bar, this.scroller, this.status, this.tip);
       this.reset.addEventListener('click', () => this.zoom(this.top));
-      this.field.addEventListener('input', () => this.search());
+      this.field.addEventListener('input', () => {
+        this.search();
+        this.remember();
+      });
+      this.found.addEventListener('mousedown', (event) => event.preventDefault()); // It closes when the focus leaves.
       this.scroller.addEventListener('scroll', () => this.paint());
     }
 
     choose(property, value) {
       if (!this.choices.has(property)) return;
       this[property] = value;
-      this.layOut([]);
+      this.layOut();
+      this.zoom(this.top, 0);
     }
 
-    // `path` leads to the box to zoom to, by each box's place among its siblings.
-    layOut(path) {
+    layOut() {
       const frames = this.isInverted ? (this.invertedFrames ??= FlameTree.invert(this.tree)) : this.tree.frames;
-      const { top, rows, hasMerged } = FlameTree.layOut(frames, this.byBase, this.data);
-      Object.assign(this, { top, hasMerged });
-      Object.assign(this.view, { rows, hovered: null });
+      const { top, rows } = FlameTree.layOut(frames, this.byBase, this.data);
+      this.top = top;
+      Object.assign(this.view, { rows, hovered: null, zoomed: top, left: 0, right: top.width });
       this.spacer.style.height = `${rows.length * ROW}px`;
       for (const [property, buttons] of this.choices) {
         buttons.forEach((button, i) => button.setAttribute('aria-pressed', this[property] === (i === 1)));
       }
-      this.zoom(path.reduce((box, place) => box.children[Number(place)] ?? box, top), 0);
       this.search();
     }
 
+    // The address is left as it is, so a zoom that this run lacks still holds for the next.
+    restore(saved) {
+      this.isInverted = !this.data.isInverted && Boolean(saved.inverted);
+      this.byBase = Boolean(this.data.hasBase && saved.base);
+      this.field.value = saved.search ?? '';
+      this.layOut();
+      const box = FlameAddress.boxOf(saved, this.top, this.view.rows);
+      this.glide(box, 0);
+      const span = FlameAddress.spanOf(saved, box);
+      if (span) this.pan(...span);
+    }
+
     remember() {
+      clearTimeout(this.settling);
       if (!this.ownsPage) return;
-      const path = [];
-      for (let box = this.view.zoomed; box.parent; box = box.parent) path.push(box.parent.children.indexOf(box));
-      const state = { inverted: this.isInverted && 1, base: this.byBase && 1, search: this.field.value,
-        zoom: path.reverse().join('.') };
-      const hash = new URLSearchParams(Object.entries(state).filter(([, value]) => value)).toString();
-      history.replaceState(null, '', location.href.split('#')[0] + (hash && `#${hash}`));
+      FlameAddress.write({ inverted: this.isInverted, base: this.byBase, search: this.field.value.trim() }, this.view.zoomed,
+        this.isPanned && this.view);
     }
 
     paint() {
@@ -139,6 +144,11 @@
     }
 
     zoom(box, duration = matchMedia('(prefers-reduced-motion)').matches ? 0 : ZOOM_MS) {
+      this.glide(box, duration);
+      this.remember();
+    }
+
+    glide(box, duration) {
       const { view } = this;
       const { left = 0, right = 0 } = view;
       const start = performance.now();
@@ -151,16 +161,24 @@
       };
       cancelAnimationFrame(this.animation);
       view.zoomed = box;
+      this.isPanned = false;
       this.select(box === this.top ? null : box);
       step();
-      this.remember();
     }
 
     pan(left, span) {
       const width = Math.min(this.top.width, Math.max(span, this.top.width * 1e-7));
       this.view.left = Math.max(0, Math.min(left, this.top.width - width));
       this.view.right = this.view.left + width;
+      this.isPanned = true;
+      cancelAnimationFrame(this.animation);
       this.paint();
+    }
+
+    panByHand(left, span) {
+      this.pan(left, span);
+      clearTimeout(this.settling);
+      this.settling = setTimeout(() => this.remember(), SETTLE_MS);
     }
 
     select(box) {
@@ -172,45 +190,79 @@
         this.status.replaceChildren(element('span', { class: 'flame-help' }, this.view.rows.length ? HELP : 'There is nothing to draw.'));
         return;
       }
-      const link = (url, label) => url && box.fn.key && element('a', { href: url + encodeURIComponent(box.fn.key) }, label);
-      const [cost, whole] = box.isGone ? [box.width / data.scale, data.baseWhole]
-        : this.byBase ? [box.baseTotal, data.baseWhole] : [box.total, data.whole];
-      const figures = `${box.isLowerBound ? 'at least ' : ''}${costText(cost, data)} (${shareText(cost, whole)})`;
-      const change = box.isGone ? ' gone' : data.hasBase && !box.fn.isMerged ? `, ${changeText(box.total, box.baseTotal)}` : '';
-      this.status.replaceChildren(...[element('b', {}, box.fn.name), element('span', {}, figures + change),
-        box.total && link(data.functionLink, 'Open function'), box.total && link(data.focusLink, 'Focus')].filter(Boolean));
+      const about = box.isLowerBound ? 'at least ' : box.fn.hasEstimatedFrames ? 'about ' : '';
+      const now = `${costText(box.total, data)} (${shareText(box.total, data.whole)})`;
+      const before = `${costText(box.baseTotal, data)} (${shareText(box.baseTotal, data.baseWhole)})`;
+      this.setStatus(box.fn, box.isGone ? `${about}${costText(box.width / data.scale, data)} gone`
+        : box.fn.isMerged ? (this.byBase ? before : now)
+          : data.hasBase ? `${about}${before} → ${now}, ${changeText(box.total, box.baseTotal)}` : about + now);
+    }
+
+    setStatus(fn, figures) {
+      const { data } = this;
+      const link = (url, label) => url && fn.link && element('a', { href: url + encodeURIComponent(fn.link) }, label);
+      this.status.replaceChildren(...[element('b', {}, fn.name), element('span', {}, figures),
+        link(data.functionLink, 'Open function'), link(data.focusLink, 'Focus')].filter(Boolean));
+    }
+
+    // Of all the stacks that hold any of the functions, drawn or not.
+    shareOf(functions) {
+      const { data, tree } = this;
+      const side = (isBase) => rangeText(FlameSearch.costOf(functions, tree.frames, isBase),
+        (cost) => shareText(cost, isBase ? data.baseWhole : data.whole));
+      const about = functions.some((fn) => fn.hasEstimatedTotal) ? 'about ' : '';
+      return about + (data.hasBase ? `${side(true)} → ${side(false)}` : side(false));
     }
 
     search() {
-      const text = this.field.value;
-      this.matches = FlameTree.search(this.view.rows, text ? matcher(text) : () => false);
+      const text = this.field.value.trim();
+      const functions = text ? FlameSearch.functionsOf(text, text === this.data.search, this.tree.functions) : [];
+      this.matched = functions;
+      this.matches = FlameSearch.mark(this.view.rows, new Set(functions));
       this.view.isSearching = Boolean(text);
-      const cost = this.matches.reduce((sum, box) => sum + (box.isGone ? 0 : box.width), 0);
-      const share = shareText(cost, this.byBase ? this.data.baseWhole : this.data.whole);
-      const count = `${this.matches.length} ${this.matches.length === 1 ? 'match' : 'matches'}`;
-      this.matchText.textContent = !text ? '' : this.matches.length ? `${count}, ${this.hasMerged ? 'at least ' : ''}${share}` : 'No match';
+      const count = this.matches.length;
+      this.matchText.textContent = !text ? '' : !functions.length ? 'No match'
+        : `${count ? `${count} ${count === 1 ? 'match' : 'matches'}` : 'Too narrow to draw'}, ${this.shareOf(functions)}`;
+      this.found.replaceChildren(...functions.slice(0, MOST_LISTED).map((fn) => {
+        const button = element('button', { type: 'button', title: fn.file }, element('b', {}, fn.name), element('span', {}, this.shareOf([fn])));
+        button.addEventListener('click', () => {
+          this.goTo(fn);
+          this.scroller.focus();
+        });
+        return button;
+      }), functions.length > MOST_LISTED ? element('p', {}, `and ${functions.length - MOST_LISTED} more`) : '');
+      this.found.hidden = !functions.length;
       this.paint();
-      this.remember();
+    }
+
+    goTo(fn) {
+      const box = FlameSearch.widest(this.view.rows, (each) => each.fn === fn);
+      this.zoom(box ?? this.top);
+      if (!box) this.setStatus(fn, `${this.shareOf([fn])} in all, in frames too narrow to draw`);
     }
 
     nextMatch(step) {
       const { matches } = this;
       const at = matches.indexOf(this.view.selected);
+      this.found.hidden = true;
       if (matches.length) this.zoom(matches.at(at < 0 ? 0 : (at + step) % matches.length));
+      else if (this.matched.length) this.goTo(this.matched[0]);
     }
 
     costTable(box) {
       const { data } = this;
-      const line = (label, now, before) => element('tr', {}, element('th', {}, label),
-        ...(data.hasBase ? [costText(before, data), costText(now, data), changeText(now, before)]
-          : [costText(now, data), shareText(now, data.whole)]).map((text) => element('td', {}, text)));
+      const { fn } = box;
+      const costs = (range) => rangeText(range, (cost) => costText(cost, data));
+      const line = (label, now, before, least = now, baseLeast = before) => element('tr', {}, element('th', {}, label),
+        ...(data.hasBase ? [costs([baseLeast, before]), costs([least, now]), least === now && baseLeast === before ? changeText(now, before) : '']
+          : [costs([least, now]), rangeText([least, now], (cost) => shareText(cost, data.whole))]).map((text) => element('td', {}, text)));
       const isUpright = !this.isInverted && !data.isInverted;
       return element('table', {},
         data.hasBase && element('tr', {}, ...['', 'Base', 'New', 'Change'].map((text) => element('th', {}, text))),
-        line(box.isLowerBound ? 'At least' : 'Total', box.total, box.baseTotal),
+        line(box.isLowerBound ? 'At least' : fn.hasEstimatedFrames ? 'About' : 'Total', box.total, box.baseTotal),
         isUpright && line(box.depth ? 'Self' : 'No stack', box.self, box.baseSelf),
-        !box.fn.isPlain && line('Total, all calls', box.fn.total, box.fn.baseTotal),
-        !box.fn.isPlain && line('Self, all calls', box.fn.self, box.fn.baseSelf));
+        !fn.isPlain && line(`${fn.hasEstimatedTotal ? 'About' : 'Total'}, all calls`, fn.total, fn.baseTotal, fn.least, fn.baseLeast),
+        !fn.isPlain && line('Self, all calls', fn.self, fn.baseSelf));
     }
 
     hover(box, event) {
@@ -239,7 +291,7 @@
       canvas.addEventListener('pointermove', (event) => {
         const span = view.right - view.left;
         const isDragging = drag && event.buttons && (drag.hasMoved ||= Math.abs(event.clientX - drag.x) > 4);
-        if (isDragging) this.pan(drag.left - ((event.clientX - drag.x) * span) / view.width, span);
+        if (isDragging) this.panByHand(drag.left - ((event.clientX - drag.x) * span) / view.width, span);
         this.hover(isDragging ? null : boxOf(event), event);
       });
       canvas.addEventListener('click', (event) => {
@@ -250,8 +302,8 @@
       canvas.addEventListener('wheel', (event) => {
         const span = view.right - view.left;
         const scaled = span * 1.004 ** Math.max(-60, Math.min(60, event.deltaY * 3));
-        if (event.ctrlKey || event.metaKey) this.pan(view.left + ((span - scaled) * event.offsetX) / view.width, scaled);
-        else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.pan(view.left + (event.deltaX * span) / view.width, span);
+        if (event.ctrlKey || event.metaKey) this.panByHand(view.left + ((span - scaled) * event.offsetX) / view.width, scaled);
+        else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) this.panByHand(view.left + (event.deltaX * span) / view.width, span);
         else return;
         event.preventDefault();
       }, { passive: false });
@@ -269,6 +321,7 @@
     clear() {
       this.field.value = '';
       this.search();
+      this.remember();
       this.scroller.focus();
     }
 
@@ -288,7 +341,7 @@
         N: () => this.nextMatch(-1),
         i: () => this.choose('isInverted', !this.isInverted),
       };
-      const isTaken = event.target.closest?.(event.key === 'Enter' ? 'input, select, button, a, summary' : 'input, select');
+      const isTaken = event.target.closest?.(event.key === 'Enter' ? 'input, select, button, a, summary' : 'input, select, details');
       const action = event.target === this.field ? inField[event.key] : !isTaken && elsewhere[event.key];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();

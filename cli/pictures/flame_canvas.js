@@ -9,9 +9,9 @@ class FlameCanvas {
   // The light colours are those of cli/pictures/colours.c.
   static THEMES = {
     light: { tone: '66% 79%', plain: [228, 230, 235], grown: [248, 106, 90], shrunk: [88, 162, 245], ink: '#1b1f27',
-      faint: '#6a7280', hatch: 'rgba(40, 50, 70, 0.16)', outline: '#1b1f27' },
+      faint: '#6a7280', hatch: 'rgba(40, 50, 70, 0.16)', outline: '#1b1f27', match: '#8a1fd1' },
     dark: { tone: '36% 36%', plain: [52, 57, 67], grown: [200, 62, 52], shrunk: [38, 110, 200], ink: '#f1f3f6',
-      faint: '#a3abb8', hatch: 'rgba(255, 255, 255, 0.12)', outline: '#ffffff' },
+      faint: '#a3abb8', hatch: 'rgba(255, 255, 255, 0.12)', outline: '#ffffff', match: '#ffd54a' },
   };
 
   constructor(canvas, data) {
@@ -33,9 +33,10 @@ class FlameCanvas {
     context.textBaseline = 'middle';
     this.hatching = this.makeHatching();
     const first = Math.floor(view.scrollTop / FlameCanvas.ROW);
-    for (const row of view.rows.slice(first, first + 2 + view.height / FlameCanvas.ROW)) {
-      for (const box of row) this.paintBox(box, view);
-    }
+    const boxes = view.rows.slice(first, first + 2 + view.height / FlameCanvas.ROW).flat();
+    for (const box of boxes) this.paintBox(box, view);
+    // In a comparison a match may be as grey as the rest.
+    for (const box of boxes) if (this.data.hasBase && box.isMatch) this.outline(box, view, 2, this.theme.match);
     this.outline(view.hovered, view, 1);
     this.outline(view.selected, view, 2);
   }
@@ -76,7 +77,7 @@ class FlameCanvas {
     const { context } = this;
     const isFaded = view.isSearching ? !box.isMatch : box.depth < view.zoomed.depth;
     context.globalAlpha = isFaded ? 0.45 : box.fn.isMerged ? 0.6 : 1;
-    context.fillStyle = isFaded && view.isSearching ? `rgb(${this.theme.plain})` : this.fillOf(box);
+    context.fillStyle = isFaded && view.isSearching && !this.data.hasBase ? `rgb(${this.theme.plain})` : this.fillOf(box);
     context.beginPath();
     context.roundRect(x, y, width > 2 ? width - 1 : width * 0.7, FlameCanvas.ROW - 1, width > 6 ? 2 : 0);
     context.fill();
@@ -85,15 +86,15 @@ class FlameCanvas {
       context.fill();
     }
     if (width < 26) return;
-    context.globalAlpha = isFaded ? 0.55 : 1;
+    context.globalAlpha = isFaded ? 0.7 : 1;
     context.fillStyle = box.fn.isMerged ? this.theme.faint : this.theme.ink;
     context.fillText(this.fit(box.fn, width - 8), x + 4, y + FlameCanvas.ROW / 2);
   }
 
-  outline(box, view, thickness) {
+  outline(box, view, thickness, colour = this.theme.outline) {
     const place = box && FlameCanvas.place(box, view);
     if (!(place?.width > 0)) return;
-    Object.assign(this.context, { globalAlpha: 1, strokeStyle: this.theme.outline, lineWidth: thickness });
+    Object.assign(this.context, { globalAlpha: 1, strokeStyle: colour, lineWidth: thickness });
     this.context.beginPath();
     this.context.roundRect(place.x + thickness / 2, place.y + thickness / 2, Math.max(1, place.width - 1 - thickness),
       FlameCanvas.ROW - 1 - thickness, 2);
@@ -113,7 +114,7 @@ class FlameCanvas {
   formsOf(name) {
     const bare = name.replace(/(?<=[\w>]) ?\([^()]*\)( const)?$/, '').replace(/(?<=\w)<.*>/, '<…>');
     const ends = [...bare.matchAll(/\/|\.|::/g)].map((match) => bare.slice(match.index + match[0].length))
-      .filter((end) => !/^([a-z]*\d[\d.]*|.?.?)$/.test(end)); // "func2" and "py" alone say nothing.
+      .filter((end) => !/^(\P{L}*|\d.*|[a-z]*\d[\d.]*|.?.?)$/u.test(end)); // "func2", "py" or an arity alone says nothing.
     return [name, bare, ...ends].map((text) => ({ text, width: this.measure(text) }));
   }
 

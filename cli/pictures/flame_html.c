@@ -57,31 +57,49 @@ static double common_step(const struct flame *flame)
     return step;
 }
 
-/* Gives each function that is written its place in `places`. A comparison knows many that no view shows. */
-static void add_functions(struct buffer *out, const struct flame *flame, bool with_keys, double step,
-                          uint32_t *places)
+static void add_function(struct buffer *out, const struct flame *flame, const struct flame_function *function,
+                         double step)
+{
+    add_number(out, ",", flame_hue(function));
+    add_number(out, ",", function->has_estimated_frames + 2 * function->has_estimated_total);
+    add_cost(out, flame, &function->cost, step);
+    const double *total = function->cost.total, *least = function->least_total;
+    for (int side = 0;
+         (least[SIDE_NEW] != total[SIDE_NEW] || least[SIDE_BASE] != total[SIDE_BASE]) && side < PICTURE_SIDES;
+         side++)
+        add_number(out, ",", least[side] / step);
+}
+
+/* Functions share their files, and most go by their own names in a link, which is written as 1. */
+static void add_functions(struct buffer *out, const struct flame *flame, const char *const *names,
+                          double step)
 {
     struct buffer room = {0};
-    uint32_t count = 0;
-    for (size_t i = 1; i < flame->tree.nodes.count; i++)
-        places[flame->tree.nodes.items[i].function] = 1;
+    struct interner files = {0};
     buffer_add_text(out, ",\n\"functions\":[");
     for (size_t i = 1; i < flame->functions.count; i++) {
         const struct flame_function *function = &flame->functions.items[i];
-        if (!places[i] && !function->is_wide)
-            continue;
-        add_string(out, count ? ",\n[" : "\n[", label_of(&room, function->name, LONGEST_NAME));
-        add_string(out, ",",
-                   label_of(&room, *function->file ? function->file : function->module, LONGEST_NAME));
-        add_string(out, ",", span_of(with_keys ? function->key : ""));
-        add_number(out, ",", flame_hue(function));
-        add_cost(out, flame, &function->cost, step);
+        struct span label = label_of(&room, function->name, LONGEST_NAME),
+                    name = span_of(names ? names[i] : NULL);
+        add_string(out, i > 1 ? ",\n[" : "\n[", label);
+        if (name.size && !span_equal(name, label))
+            add_string(out, ",", name);
+        else
+            add_number(out, ",", name.size > 0);
+        struct span file = span_of(*function->file ? function->file : function->module);
+        uint32_t number = file.size ? interner_add(&files, file) : 0;
+        out->failed |= file.size && !number;
+        add_number(out, ",", number);
+        add_function(out, flame, function, step);
         buffer_add_char(out, ']');
-        places[i] = count++;
     }
+    buffer_add_text(out, "],\n\"files\":[\"\"");
+    for (uint32_t i = 1; i <= files.strings.count; i++)
+        add_string(out, ",", interner_get(&files, i));
     buffer_add_char(out, ']');
     out->failed |= room.failed;
     buffer_free(&room);
+    interner_free(&files);
 }
 
 static void add_facts(struct buffer *out, const struct flame *flame, const struct flame_links *links)
@@ -95,6 +113,7 @@ static void add_facts(struct buffer *out, const struct flame *flame, const struc
     add_string(out, ",\"unit\":", span_of(sides->about.unit));
     add_string(out, ",\"functionLink\":", span_of(links ? links->function : NULL));
     add_string(out, ",\"focusLink\":", span_of(links ? links->focus : NULL));
+    add_string(out, ",\"search\":", span_of(links ? links->search : NULL));
     add_number(out, ",\"nanoseconds\":", (double)unit_nanoseconds(sides->about.unit));
     add_number(out, ",\"whole\":", sides->whole[SIDE_NEW]);
     add_number(out, ",\"baseWhole\":", sides->whole[SIDE_BASE]);
@@ -106,24 +125,18 @@ static void add_facts(struct buffer *out, const struct flame *flame, const struc
 
 void flame_add_data(struct buffer *out, const struct flame *flame, const struct flame_links *links)
 {
-    uint32_t *places = calloc(flame->functions.count, sizeof *places);
-    if (!places) {
-        out->failed = true;
-        return;
-    }
     double step = common_step(flame);
     add_facts(out, flame, links);
     add_number(out, ",\"step\":", step);
-    add_functions(out, flame, links != NULL, step, places);
+    add_functions(out, flame, links ? links->names : NULL, step);
     buffer_add_text(out, ",\n\"frames\":[");
     for (size_t i = 0; i < flame->tree.nodes.count; i++) {
         const struct call_node *node = &flame->tree.nodes.items[i];
         add_number(out, !i ? "" : i % 16 ? "," : ",\n", (double)(i - node->parent));
-        add_number(out, ",", places[node->function]);
+        add_number(out, ",", node->function);
         add_cost(out, flame, &flame->costs.items[i], step);
     }
     buffer_add_text(out, "]}");
-    free(places);
 }
 
 void flame_add_html(struct buffer *out, const struct flame *flame, const struct flame_links *links)

@@ -104,7 +104,11 @@ static void add_tip(struct buffer *out, struct drawing *d, const struct box *box
             out, "%s gone",
             figure_amount(value_real(d->widths[box->frame][GONE] / sides->scale), unit, sides->metric).text);
     else
-        markup(out, "%s (%s)", figure_amount(value_real(total[SIDE_NEW]), unit, sides->metric).text,
+        markup(out, "%s%s (%s)",
+               d->flame->functions.items[d->flame->tree.nodes.items[box->frame].function].has_estimated_frames
+                   ? "about "
+                   : "",
+               figure_amount(value_real(total[SIDE_NEW]), unit, sides->metric).text,
                figure_share(share_of(value_real(total[SIDE_NEW]), value_real(sides->whole[SIDE_NEW]))).text);
     if (box->block == PRESENT && sides->has_base)
         markup(out, ", was %s", figure_cost(value_real(total[SIDE_BASE]), unit).text);

@@ -19,19 +19,25 @@ const FlameTree = (() => {
     return frame;
   }
 
-  // A function is [name, file, key, hue, costs...]; a frame is the distance to its parent, its function, and costs.
+  // A function is [name, link, file, hue, what is estimated, costs..., least totals...], and counts from 1.
+  // A frame is the distance to its parent, its function, and costs.
   function read(data) {
     const names = COSTS.slice(0, data.hasBase ? 4 : 2);
     const fill = (target, numbers, at) => {
       names.forEach((name, i) => (target[name] = numbers[at + i] * data.step));
       return target;
     };
-    const functions = data.functions.map((row) =>
-      fill({ name: row[0], file: row[1], key: row[2], hue: row[3], baseSelf: 0, baseTotal: 0 }, row, 4));
+    const functions = data.functions.map((row) => {
+      const [name, link, file, hue, estimated] = row;
+      const fn = fill({ name, link: link === 1 ? name : link, file: data.files[file], hue, baseSelf: 0, baseTotal: 0,
+        hasEstimatedFrames: Boolean(estimated & 1), hasEstimatedTotal: Boolean(estimated & 2) }, row, 5);
+      const [least, baseLeast] = row.slice(5 + names.length).map((number) => number * data.step);
+      return Object.assign(fn, { least: least ?? fn.total, baseLeast: baseLeast ?? fn.baseTotal });
+    });
     const frames = [];
     for (let at = 0; at < data.frames.length; at += 2 + names.length) {
       const parent = frames[frames.length - data.frames[at]];
-      fill(addFrame(frames, parent, at ? functions[data.frames[at + 1]] : ALL), data.frames, at + 2);
+      fill(addFrame(frames, parent, at ? functions[data.frames[at + 1] - 1] : ALL), data.frames, at + 2);
     }
     return { functions, frames };
   }
@@ -136,7 +142,7 @@ const FlameTree = (() => {
     }
     const rows = [];
     for (let row = top.children; row.length; row = row.flatMap(placeChildren)) rows.push(row);
-    return { top, rows, hasMerged: boxes.at(-1)?.fn === MERGED };
+    return { top, rows };
   }
 
   function placeChildren(box) {
@@ -161,18 +167,5 @@ const FlameTree = (() => {
     return Math.sign(delta) * trust * Math.sqrt(size);
   }
 
-  // Marks the boxes whose function passes the test. Gives the outermost ones, widest first.
-  function search(rows, test) {
-    const verdicts = new Map();
-    const outermost = [];
-    for (const box of rows.flat()) {
-      if (!verdicts.has(box.fn)) verdicts.set(box.fn, !box.fn.isPlain && test(box.fn.name));
-      box.isMatch = verdicts.get(box.fn);
-      box.isUnderMatch = box.parent.isMatch || box.parent.isUnderMatch;
-      if (box.isMatch && !box.isUnderMatch) outermost.push(box);
-    }
-    return outermost.sort((a, b) => b.width - a.width);
-  }
-
-  return { read, invert, layOut, heat, search };
+  return { read, invert, layOut, heat };
 })();

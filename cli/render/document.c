@@ -11,11 +11,20 @@ static const char page_css[] = {
 static const char page_js[] = {
 #include "cli/render/page.js.inc"
 };
+static const char graph_css[] = {
+#include "cli/pictures/graph.css.inc"
+};
 static const char flame_css[] = {
 #include "cli/pictures/flame.css.inc"
 };
 static const char flame_tree_js[] = {
 #include "cli/pictures/flame_tree.js.inc"
+};
+static const char flame_search_js[] = {
+#include "cli/pictures/flame_search.js.inc"
+};
+static const char flame_address_js[] = {
+#include "cli/pictures/flame_address.js.inc"
 };
 static const char flame_canvas_js[] = {
 #include "cli/pictures/flame_canvas.js.inc"
@@ -28,8 +37,11 @@ const struct asset assets[ASSETS] = {
     [ASSET_THEME] = {"/assets/theme.css", theme_css},
     [ASSET_PAGE_STYLE] = {"/assets/page.css", page_css},
     [ASSET_PAGE_SCRIPT] = {"/assets/page.js", page_js, true},
+    [ASSET_GRAPH_STYLE] = {"/assets/graph.css", graph_css},
     [ASSET_FLAME_STYLE] = {"/assets/flame.css", flame_css},
     [ASSET_FLAME_TREE] = {"/assets/flame_tree.js", flame_tree_js, true},
+    [ASSET_FLAME_SEARCH] = {"/assets/flame_search.js", flame_search_js, true},
+    [ASSET_FLAME_ADDRESS] = {"/assets/flame_address.js", flame_address_js, true},
     [ASSET_FLAME_CANVAS] = {"/assets/flame_canvas.js", flame_canvas_js, true},
     [ASSET_FLAME_SCRIPT] = {"/assets/flame.js", flame_js, true},
 };

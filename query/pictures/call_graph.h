@@ -7,8 +7,8 @@
 /* All zeros is empty. A cost is NULL on a side that lacks the function or the call. */
 struct drawn_graph {
     struct sides sides;
-    /* node function file_name is_namesake self total total_min total_kind calls base_self base_total
-     * cycle cycle_size cycle_total cycle_total_kind; a cycle's members are together */
+    /* node function function_id file_name is_namesake self total total_min total_kind calls base_self
+     * base_total cycle cycle_size cycle_total cycle_total_kind; a cycle's members are together */
     struct table nodes;
     struct table edges; /* caller callee calls cost base_cost */
     struct table

@@ -2,6 +2,7 @@
  * second what each of them costs. */
 #include "query/pictures/flame.h"
 
+#include "query/pictures/inversion.h"
 #include "query/table/figures.h"
 
 #include <math.h>
@@ -20,9 +21,18 @@ static const char measure_sql[] = {
 };
 
 /* The columns of flame_functions.sql. */
-enum { FUNCTION_ID, NAME, KEY, FILE_NAME, MODULE, FUNCTION_SELF, FUNCTION_TOTAL, LEADER };
-
-enum { COMPARED_CALLERS = 128 };
+enum {
+    FUNCTION_ID,
+    NAME,
+    KEY,
+    FILE_NAME,
+    MODULE,
+    FUNCTION_SELF,
+    FUNCTION_TOTAL,
+    LEAST_TOTAL,
+    TOTAL_KIND,
+    LEADER
+};
 
 struct making {
     struct query *q;
@@ -30,6 +40,8 @@ struct making {
     struct flame *flame;
     struct scope scope;
     struct map functions; /* from a function's id to its number */
+    struct inversion inversion;
+    double least[PICTURE_SIDES]; /* the narrowest frame */
     bool is_cut;
 };
 
@@ -48,13 +60,21 @@ static bool add_function(struct making *m, sqlite3_stmt *row, enum picture_side 
         return false;
     struct flame_function *function = &flame->functions.items[number];
     if (!function->name)
-        *function = (struct flame_function){keep_text(flame, row, NAME), keep_text(flame, row, KEY),
-                                            keep_text(flame, row, FILE_NAME), keep_text(flame, row, MODULE),
-                                            (int64_t)leader};
+        *function = (struct flame_function){keep_text(flame, row, NAME),
+                                            keep_text(flame, row, KEY),
+                                            keep_text(flame, row, FILE_NAME),
+                                            keep_text(flame, row, MODULE),
+                                            (int64_t)leader,
+                                            sqlite3_column_int64(row, FUNCTION_ID)};
     function->cost.self[side] += sqlite3_column_double(row, FUNCTION_SELF);
     function->cost.total[side] += sqlite3_column_double(row, FUNCTION_TOTAL);
-    function->is_wide |=
-        fabs(function->cost.self[side]) > fabs(flame->sides.kept[side]) * m->request->least_share;
+    if (function->least_total[side] == 0 ||
+        sqlite3_column_double(row, LEAST_TOTAL) > function->least_total[side])
+        function->least_total[side] = sqlite3_column_double(row, LEAST_TOTAL);
+    struct span kind = value_as_span(sql_column(row, TOTAL_KIND));
+    function->has_estimated_total |= span_is(kind, "estimate");
+    function->has_estimated_frames |= !scope_has_true_paths(&m->scope) &&
+                                      (m->scope.is_graph || flame->is_inverted || !span_is(kind, "exact"));
     return function->name && function->key && function->file && function->module;
 }
 
@@ -100,13 +120,6 @@ static bool open_side(struct making *m, enum picture_side side, struct error *er
                       m->request->is_inverted ? "Inverted flame graph" : "Flame graph", true, &m->scope, err);
 }
 
-/* A comparison needs the narrow paths too, so there the depth is what bounds the work. */
-static bool invert(struct making *m, struct value least, struct error *err)
-{
-    return m->flame->sides.has_base ? scope_invert(&m->scope, value_null(), COMPARED_CALLERS, err)
-                                    : scope_invert(&m->scope, least, FLAME_MOST_FRAMES, err);
-}
-
 static bool discover(struct making *m, enum picture_side side, struct error *err)
 {
     struct flame *flame = m->flame;
@@ -116,16 +129,13 @@ static bool discover(struct making *m, enum picture_side side, struct error *err
         return false;
     flame->costs.items[0].self[side] = value_as_real(stackless);
     flame->costs.items[0].total[side] = flame->sides.kept[side];
-    struct value least = value_real(fabs(value_as_real(m->scope.kept)) * m->request->least_share);
-    const struct param *params = PARAMS({"least", least}, {"most", value_integer(FLAME_MOST_FRAMES)},
-                                        {"has_base", value_integer(flame->sides.has_base)},
-                                        {"all", value_integer(flame->sides.has_base || flame->is_inverted)});
-    if (!flame->is_inverted)
-        return query_run(m->q, walk_sql, params, err) && add_functions(m, side, params, err) &&
-               add_frames(m, err);
-    /* Inverting changes the functions' self costs, so they are read first. */
-    return add_functions(m, side, params, err) && invert(m, least, err) &&
-           query_run(m->q, walk_sql, params, err) && add_frames(m, err);
+    m->least[side] = fabs(value_as_real(m->scope.kept)) * m->request->least_share;
+    const struct param *params =
+        PARAMS({"least", value_real(m->least[side])}, {"most", value_integer(FLAME_MOST_FRAMES)},
+               {"has_base", value_integer(flame->sides.has_base)}, {"kept", m->scope.kept});
+    return add_functions(m, side, params, err) &&
+           (flame->is_inverted ? inversion_add_side(&m->inversion, m->q, side, &m->functions, err)
+                               : query_run(m->q, walk_sql, params, err) && add_frames(m, err));
 }
 
 static bool list_paths(struct making *m, struct error *err)
@@ -138,7 +148,7 @@ static bool list_paths(struct making *m, struct error *err)
         const struct call_node *node = &flame->tree.nodes.items[frame];
         ok = sql_bind(insert,
                       PARAMS({"parent", value_integer(node->parent)}, {"frame", value_integer(frame)},
-                             {"leader", value_integer(flame->functions.items[node->function].id)}),
+                             {"leader", value_integer(flame->functions.items[node->function].leader)}),
                       err);
         sql_next(insert, &ok, err);
     }
@@ -166,10 +176,12 @@ bool flame_make(struct query *q, const struct flame_request *request, struct fla
     bool ok =
         (call_tree_start(&out->tree) && array_extend(&out->costs, 1) && array_extend(&out->functions, 1)) ||
         fail_memory(err);
-    ok = ok && query_run(q, start_sql, NULL, err) && discover(&m, SIDE_NEW, err);
-    if (ok && out->sides.has_base)
-        ok = discover(&m, SIDE_BASE, err) && list_paths(&m, err) && measure(&m, SIDE_BASE, err) &&
-             open_side(&m, SIDE_NEW, err) && (!out->is_inverted || invert(&m, value_null(), err)) &&
+    ok = ok && query_run(q, start_sql, NULL, err) && discover(&m, SIDE_NEW, err) &&
+         (!out->sides.has_base || discover(&m, SIDE_BASE, err));
+    if (ok && out->is_inverted)
+        ok = inversion_make_frames(&m.inversion, m.least, out, &m.is_cut, err);
+    else if (ok && out->sides.has_base)
+        ok = list_paths(&m, err) && measure(&m, SIDE_BASE, err) && open_side(&m, SIDE_NEW, err) &&
              measure(&m, SIDE_NEW, err);
     if (m.is_cut)
         table_add_header(
@@ -177,6 +189,7 @@ bool flame_make(struct query *q, const struct flame_request *request, struct fla
             "Only the %s widest frames are drawn; --collapse-recursion or --max-depth makes fewer.",
             figure_count(value_integer(FLAME_MOST_FRAMES)).text);
     map_free(&m.functions);
+    inversion_free(&m.inversion);
     return ok && table_check(&out->sides.about, err);
 }
 

@@ -19,11 +19,13 @@ struct flame_cost {
 
 /* With a base, it is all the functions that have one key. */
 struct flame_function {
-    const char *name, *key; /* `name` is as imported */
-    const char *file, *module;
-    int64_t id; /* in a comparison, that of its leader */ /* empty if unknown */
-    struct flame_cost cost;                               /* in the whole scope */
-    bool is_wide;                                         /* Its self cost would be wide enough to see. */
+    const char *name, *key;            /* `name` is as imported */
+    const char *file, *module;         /* empty if unknown */
+    int64_t leader;                    /* the id that stands for it on both sides */
+    int64_t id;                        /* of one of them, on the new side if that has any */
+    struct flame_cost cost;            /* in the whole scope */
+    double least_total[PICTURE_SIDES]; /* below the total where that is only a bound */
+    bool has_estimated_total, has_estimated_frames;
 };
 
 /* All zeros is empty. */

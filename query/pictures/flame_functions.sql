@@ -1,7 +1,5 @@
--- The functions that have a frame, or a self cost of at least :least; with :all, every function.
-SELECT function_id, function, key, file, module, self, total,
-       coalesce((SELECT leader_id FROM series_aliases a WHERE :has_base AND (series, a.function_id) = (1, f.function_id)), function_id)
-FROM scope_flat f
-WHERE function_id IN (SELECT function_id FROM scope_sums
-                      WHERE :all OR abs(self * 1.0) >= :least OR function_id IN (SELECT function_id FROM flame_nodes))
-ORDER BY function_id;
+-- Every function, since a search must also find those whose frames are too narrow to draw. Of one that has no total,
+-- it is only known that it lies from its self cost to all that is :kept.
+SELECT function_id, function, key, file, module, self, coalesce(total, :kept), coalesce(total_min, self), total_kind,
+       coalesce((SELECT leader_id FROM series_aliases a WHERE :has_base AND (series, a.function_id) = (1, +f.function_id)), function_id)
+FROM scope_flat f ORDER BY function_id;

@@ -2,6 +2,7 @@
 -- would crowd out the functions that do the work. `choices` is how many there were.
 CREATE TEMP TABLE graph_nodes AS
 SELECT node, coalesce(min(function) FILTER (WHERE NOT is_base), min(function)) AS function, min(file_name) AS file_name,
+       coalesce(min(function_id) FILTER (WHERE NOT is_base), min(function_id)) AS function_id,
        sum(self) FILTER (WHERE NOT is_base) AS self,
        sum(total) FILTER (WHERE NOT is_base) AS total,
        sum(total_min) FILTER (WHERE NOT is_base) AS total_min,
