@@ -50,7 +50,7 @@ static bool find_sites(struct subject *s, bool wants_lines, struct error *err)
 {
     struct scope *scope = s->scope;
     int64_t from_frames = 0;
-    if (wants_lines && scope_is_exact(scope)) {
+    if (wants_lines && scope_has_samples(scope)) {
         s->has_frames = true;
         if (!use_frames(scope, s->functions.json, false, err) ||
             !sql_integer(scope->q->db,
@@ -82,7 +82,9 @@ static bool list_calls(const struct subject *s, bool wants_callers, const char *
     static const struct column modules[] = {{"module", COLUMN_FILE}, {0}};
     table_add_columns(out, costs);
     table_add_columns(out, strcmp(by, "site") == 0 ? sites : strcmp(by, "module") == 0 ? modules : functions);
-    table_add_columns(out, (const struct column[]){{"kind", COLUMN_TEXT, UNLESS_EMPTY, ""}, {0}});
+    table_add_columns(out, (const struct column[]){{"kind", COLUMN_TEXT, UNLESS_EMPTY, ""},
+                                                   {"function_id", COLUMN_ID, UNSEEN},
+                                                   {0}});
     if (!table_fill(
             out, s->scope->q, calls_sql,
             SUBJECT_PARAMS(s, {"by", value_text(by)}, {"wants_callers", value_integer(wants_callers)}), limit,
@@ -131,7 +133,7 @@ static bool list_costs(const struct subject *s, struct table *out, struct error 
     };
     struct scope *scope = s->scope;
     struct value total = value_null();
-    if (s->functions.count > 1 && !scope->is_graph && scope->has_totals &&
+    if (s->functions.count > 1 && scope_has_true_paths(scope) && scope->has_totals &&
         !sql_row(scope->q->db, joint_total_sql, SUBJECT_PARAMS(s, {"kept", scope->kept}), NULL, &total, 1,
                  err))
         return false;
