@@ -82,7 +82,7 @@ static void failed_and_skipped_cases_are_listed_with_their_reasons(void **state)
                             "LateSkip|skipped|trouble_test.go:26: too many rows\n"
                             "Tree/bad-1|failed|trouble_test.go:43: wrong answer",
                             i ? "Skip|skipped|trouble_test.go:16: needs a disk\n" : ""));
-        assert_rows(w, "SELECT DISTINCT package FROM result_values", "example.com/shop/trouble");
+        assert_rows(w, "SELECT DISTINCT package FROM result_medians", "example.com/shop/trouble");
         assert_rows(w, NOTES, PACKAGE_FAILED);
     }
 }
@@ -104,7 +104,7 @@ static void what_a_benchmark_prints_is_no_result(void **state)
     import_results(w, "go/trouble.txt");
     assert_rows(w, MEDIANS("time"),
                 "First|1133|1\nPrints|1205|1\nDots|1160|1\nTree/good|1137|1\nStop|1143|1");
-    assert_rows(w, "SELECT DISTINCT metric, iterations FROM result_repetitions", "time|1000");
+    assert_rows(w, "SELECT DISTINCT metric, iterations FROM result_values", "time|1000");
     import_results(w, "go/trouble.jsonl");
     assert_rows(w, MEDIANS("time"),
                 "First|1144|1\nPrints|1161|1\nDots|1237|1\nTree/good|1138|1\nStop|1126|1");

@@ -115,7 +115,7 @@ static void a_histogram_gives_the_mean_of_each_iteration(void **state)
     /* JMH printed 125 samples, and its score is their mean. */
     assert_rows(w,
                 "SELECT count(*), sum(iterations), printf('%.9g', sum(value * iterations) / sum(iterations)) "
-                "FROM result_repetitions WHERE metric = 'time'",
+                "FROM result_values WHERE metric = 'time'",
                 "3|125|661.336");
     assert_rows(w, REPETITIONS_OF("shop.Shop.repeat/letter=x/size=64", "p0.50"),
                 "140|NULL\n71|NULL\n61|NULL");

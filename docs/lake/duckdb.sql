@@ -39,10 +39,11 @@ CREATE OR REPLACE TEMP VIEW sample_values AS FROM figures('samples');
 
 CREATE OR REPLACE TEMP VIEW flat_profile AS SELECT * REPLACE (coalesce(total_min, total) AS total_min) FROM figures('flat_profile');
 
+CREATE OR REPLACE TEMP VIEW result_medians AS
+SELECT t.* EXCLUDE (name, commit_id, taken_at), r.name, r.commit_id, r.taken_at FROM figures('result_medians') t JOIN runs r ON uid = run_uid;
+
 CREATE OR REPLACE TEMP VIEW result_values AS
 SELECT t.* EXCLUDE (name, commit_id, taken_at), r.name, r.commit_id, r.taken_at FROM figures('result_values') t JOIN runs r ON uid = run_uid;
-
-CREATE OR REPLACE TEMP VIEW result_repetitions AS FROM figures('result_repetitions');
 
 CREATE OR REPLACE TEMP VIEW stack_frames AS
 SELECT stack_id, level, function_id, name AS function

@@ -9,8 +9,8 @@ CREATE OR REPLACE TEMPORARY VIEW lake_findings USING parquet OPTIONS (path '${la
 CREATE OR REPLACE TEMPORARY VIEW lake_samples USING parquet OPTIONS (path '${lake}/samples');
 CREATE OR REPLACE TEMPORARY VIEW lake_flat_profile USING parquet OPTIONS (path '${lake}/flat_profile');
 CREATE OR REPLACE TEMPORARY VIEW lake_call_edges USING parquet OPTIONS (path '${lake}/call_edges');
+CREATE OR REPLACE TEMPORARY VIEW lake_result_medians USING parquet OPTIONS (path '${lake}/result_medians');
 CREATE OR REPLACE TEMPORARY VIEW lake_result_values USING parquet OPTIONS (path '${lake}/result_values');
-CREATE OR REPLACE TEMPORARY VIEW lake_result_repetitions USING parquet OPTIONS (path '${lake}/result_repetitions');
 -- Spark lists a table's files as it defines the view. These come last, and so have all that the others refer to.
 CREATE OR REPLACE TEMPORARY VIEW lake_stacks USING parquet OPTIONS (path '${lake}/stacks');
 CREATE OR REPLACE TEMPORARY VIEW lake_functions USING parquet OPTIONS (path '${lake}/functions');
@@ -52,12 +52,13 @@ FROM lake_flat_profile t LEFT SEMI JOIN runs r ON r.uid = t.run_uid AND r.batch 
 CREATE OR REPLACE TEMPORARY VIEW published_edges AS
 SELECT * EXCEPT (batch) FROM lake_call_edges t LEFT SEMI JOIN runs r ON r.uid = t.run_uid AND r.batch = t.batch;
 
+CREATE OR REPLACE TEMPORARY VIEW result_medians AS
+SELECT t.* EXCEPT (batch, name, commit_id, taken_at), r.name, r.commit_id, r.taken_at
+FROM lake_result_medians t JOIN runs r ON r.uid = t.run_uid AND r.batch = t.batch;
+
 CREATE OR REPLACE TEMPORARY VIEW result_values AS
 SELECT t.* EXCEPT (batch, name, commit_id, taken_at), r.name, r.commit_id, r.taken_at
 FROM lake_result_values t JOIN runs r ON r.uid = t.run_uid AND r.batch = t.batch;
-
-CREATE OR REPLACE TEMPORARY VIEW result_repetitions AS
-SELECT * EXCEPT (batch) FROM lake_result_repetitions t LEFT SEMI JOIN runs r ON r.uid = t.run_uid AND r.batch = t.batch;
 
 CREATE OR REPLACE TEMPORARY VIEW stack_frames AS
 SELECT s.id AS stack_id, level, function_id, name AS function

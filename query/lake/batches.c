@@ -14,11 +14,11 @@ static const char flat_profile_sql[] = {
 static const char call_edges_sql[] = {
 #include "query/lake/rows/call_edges.sql.inc"
 };
+static const char result_medians_sql[] = {
+#include "query/lake/rows/result_medians.sql.inc"
+};
 static const char result_values_sql[] = {
 #include "query/lake/rows/result_values.sql.inc"
-};
-static const char result_repetitions_sql[] = {
-#include "query/lake/rows/result_repetitions.sql.inc"
 };
 
 static const struct {
@@ -26,8 +26,8 @@ static const struct {
 } tables[] = {{"samples", "samples.csv", samples_sql},
               {"flat_profile", "flat_profile.csv", flat_profile_sql},
               {"call_edges", "call_edges.csv", call_edges_sql},
-              {"result_values", "result_values.csv", result_values_sql},
-              {"result_repetitions", "result_repetitions.csv", result_repetitions_sql}};
+              {"result_medians", "result_medians.csv", result_medians_sql},
+              {"result_values", "result_values.csv", result_values_sql}};
 
 /* Of CSV. A batch ends once it has that much, and so does a round, after a whole batch. */
 enum { ENOUGH_BYTES = 64 << 20, NAME_SIZE = 17 };

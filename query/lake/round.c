@@ -33,7 +33,7 @@ static const char findings_sql[] = {
 };
 
 static const char tables[] = "[\"functions\", \"stacks\", \"samples\", \"flat_profile\", \"call_edges\", "
-                             "\"result_values\", \"result_repetitions\", \"runs\", \"findings\"]";
+                             "\"result_medians\", \"result_values\", \"runs\", \"findings\"]";
 
 enum { NUMBER, TABLE, PART, NAME };
 

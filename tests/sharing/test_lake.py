@@ -37,8 +37,8 @@ VIEWS = {
     "flat_profile": ("metric, unit, function, key, file, module, total_kind", "self, total, total_min, calls"),
     "call_tree": ("metric, unit, level, function, path", "self, total"),
     "call_edges": ("metric, unit, caller, callee", "calls, cost"),
-    "result_values": ("case_name, package, metric, unit, outcome, higher_is_better", "value, repetitions, position"),
-    "result_repetitions": ("case_name, package, metric, unit, position", "value, iterations"),
+    "result_medians": ("case_name, package, metric, unit, outcome, higher_is_better", "value, repetitions, position"),
+    "result_values": ("case_name, package, metric, unit, repetition", "value, iterations"),
 }
 FINDINGS = "id, benchmark, metric, function, case_name, kind, status, name, note, base, new"
 SETS = """CREATE TEMPORARY VIEW base_runs AS

@@ -10,13 +10,13 @@
 #define FIGURE "printf('%.12g', value)"
 
 #define CASES(columns, condition)                                                                            \
-    "SELECT " columns " FROM result_values WHERE " LAST_RUN " AND " condition " ORDER BY position, metric"
+    "SELECT " columns " FROM result_medians WHERE " LAST_RUN " AND " condition " ORDER BY position, metric"
 #define MEDIANS(metric) CASES("case_name, " FIGURE ", repetitions", "metric = '" metric "'")
 #define METRICS_OF(name) CASES("metric, unit, " FIGURE ", higher_is_better", "case_name = '" name "'")
 #define UNMEASURED CASES("case_name, outcome, message", "value IS NULL")
 #define REPETITIONS_OF(name, metric)                                                                         \
-    "SELECT " FIGURE ", iterations FROM result_repetitions WHERE " LAST_RUN " AND case_name = '" name        \
-    "' AND metric = '" metric "' ORDER BY package, position"
+    "SELECT " FIGURE ", iterations FROM result_values WHERE " LAST_RUN " AND case_name = '" name             \
+    "' AND metric = '" metric "' ORDER BY package, repetition"
 #define NOTES "SELECT key, value FROM run_facts WHERE " LAST_RUN " AND kind <> 'fact' ORDER BY key"
 #define FACTS(keys) "SELECT value FROM run_facts WHERE " LAST_RUN " AND key IN (" keys ") ORDER BY key"
 #define LAST(columns) "SELECT " columns " FROM runs ORDER BY id DESC LIMIT 1"

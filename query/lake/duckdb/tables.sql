@@ -53,24 +53,24 @@ ORDER BY batch;
 CREATE MACRO call_edges(wanted) AS TABLE
 FROM own_call_edges WHERE batch = wanted ORDER BY caller, caller_id, callee, callee_id, metric, unit, run_uid;
 
-CREATE TABLE own_result_values AS
+CREATE TABLE own_result_medians AS
 SELECT uid AS run_uid, v.* EXCLUDE (run), name, commit_id, taken_at, batch
-FROM staged('result_values', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR', 'unit': 'VARCHAR',
+FROM staged('result_medians', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR', 'unit': 'VARCHAR',
                               'value': 'DOUBLE', 'repetitions': 'BIGINT', 'outcome': 'VARCHAR', 'message': 'VARCHAR',
                               'higher_is_better': 'BOOLEAN', 'position': 'BIGINT'}) v
 JOIN own_runs USING (run) ORDER BY batch;
 
+CREATE MACRO result_medians(wanted) AS TABLE
+FROM own_result_medians WHERE batch = wanted ORDER BY case_name, package, metric, unit, taken_at, run_uid;
+
+CREATE TABLE own_result_values AS
+SELECT uid AS run_uid, p.* EXCLUDE (run), name, commit_id, taken_at, batch
+FROM staged('result_values', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR',
+                              'unit': 'VARCHAR', 'repetition': 'BIGINT', 'value': 'DOUBLE', 'iterations': 'BIGINT'}) p
+JOIN own_runs USING (run) ORDER BY batch;
+
 CREATE MACRO result_values(wanted) AS TABLE
-FROM own_result_values WHERE batch = wanted ORDER BY case_name, package, metric, unit, taken_at, run_uid;
-
-CREATE TABLE own_result_repetitions AS
-SELECT run_uid, p.* EXCLUDE (run), batch
-FROM staged('result_repetitions', {'run': 'BIGINT', 'case_name': 'VARCHAR', 'package': 'VARCHAR', 'metric': 'VARCHAR',
-                                   'unit': 'VARCHAR', 'position': 'BIGINT', 'value': 'DOUBLE', 'iterations': 'BIGINT'}) p
-JOIN batches USING (run) ORDER BY batch;
-
-CREATE MACRO result_repetitions(wanted) AS TABLE
-FROM own_result_repetitions WHERE batch = wanted ORDER BY case_name, package, metric, unit, run_uid, position;
+FROM own_result_values WHERE batch = wanted ORDER BY case_name, package, metric, unit, taken_at, run_uid, repetition;
 
 CREATE TABLE described_runs AS
 SELECT file_name, uid, name, commit_id, taken_at, format, shape, iterations, is_accepted, coalesce(tags, MAP {}) AS tags,
