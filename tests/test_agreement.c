@@ -64,7 +64,7 @@ static void compare_series(struct world *w, const struct history *h)
                             day == h->step ? id : "NULL");
     }
     assert_cost(report_rows(w, "base", "findings"), mean(h, h->step > 10 ? h->step - 10 : 1, h->step - 1));
-    assert_contains(succeed(w, "report"), "1 ongoing regression");
+    assert_contains(succeed(w, "report"), text_of(w, "id=\"finding-%s\"", id));
 }
 
 static void compare_sides(struct world *w, const struct history *h)

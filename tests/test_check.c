@@ -244,8 +244,8 @@ static void a_report_charts_no_run_that_was_left_out(void **state)
             succeed(w, "import", path, "--time", day_of(w, day), "--iterations", "10");
     }
     const char *page = succeed(w, "report");
-    assert_contains(page, "Functions that changed");
-    assert_lacks(strstr(page, "Functions that changed"), "2020-01-02");
+    assert_contains(page, "<h3>History</h3>");
+    assert_lacks(strstr(page, "<h3>History</h3>"), "2020-01-02");
 }
 
 int main(void)

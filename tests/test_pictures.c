@@ -312,7 +312,7 @@ static void the_report_opens_with_the_findings_and_marks_each_step(void **state)
     assert_contains(findings, "main.frameChecksum");
     assert_contains(page, "run 13 \xc2\xb7 c-13</text>");
     assert_contains(page, "run 19 \xc2\xb7 c-19</text>");
-    assert_contains(page, "Against 3 runs");
+    assert_contains(page, "Against run 12 ");
     assert_lacks(page, "href=\"/");
     assert_lacks(page, " src=");
 }

@@ -106,7 +106,7 @@ static void an_at_sign_in_a_path_is_part_of_it(void **state)
         add_nights(w, day, day,
                    text_of(w, "main;f (lib/zip@v1.%d/a.py:3) %d\n", day < 3 ? 1 : 2, day < 5 ? 1000 : 4000));
     assert_string_equal(report_rows(w, "self", "history", "f@zip@v1.2/a.py"), "1000\n1000\n1000\n1000\n4000");
-    assert_contains(succeed(w, "report"), "Functions that changed");
+    assert_contains(succeed(w, "report"), "<h3>History</h3>");
 }
 
 static void exact_counts_have_no_noise_and_no_outliers(void **state)

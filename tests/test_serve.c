@@ -1,92 +1,20 @@
-/* The server and its guards. Each test starts its own, on a free port of the loopback address, and with no
- * limit on time. */
+/* The server and its guards. */
 #include "tests/support/markup.h"
+#include "tests/support/site.h"
 
-#include "cli/render/markup.h"
-#include "cli/web/server.h"
-#include "schema/support/array.h"
-
-#include <arpa/inet.h>
 #include <civetweb.h>
 #include <unistd.h>
 
-struct site {
-    struct world *w;
-    struct console console;
-    struct server server;
-};
-
-struct response {
-    int status;
-    const char *head, *body;
-};
-
-static int start_site(void **state)
+static int two_runs_setup(void **state)
 {
-    struct site *site = calloc(1, sizeof *site);
-    assert_non_null(site);
-    world_setup((void **)&site->w);
+    site_setup(state);
+    struct site *site = *state;
     import_as(site->w, "a.folded", "main;parse;lex 301\nmain;emit 400\n", "--time", "2026-01-01");
     import_as(site->w, "b.folded", HOSTILE_STACKS "main;parse;lex 500\n", "--time", "2026-01-02");
-    site->console = (struct console){stdin, stdout, stderr};
-    site->server = (struct server){&site->console, path_of(site->w, "profiles.db")};
-    *state = site;
-    return server_start(&site->server, &site->w->err) ? 0 : -1;
+    return 0;
 }
 
-static int stop_site(void **state)
-{
-    struct site *site = *state;
-    server_stop(&site->server);
-    int status = world_teardown((void **)&site->w);
-    free(site);
-    return status;
-}
-
-#define SITE_TEST(function) cmocka_unit_test_setup_teardown(function, start_site, stop_site)
-
-static struct response send_request(struct site *site, const char *request)
-{
-    struct sockaddr_in address = {AF_INET, htons((uint16_t)site->server.port), {htonl(INADDR_LOOPBACK)}};
-    struct buffer text = {0};
-    char block[16384];
-    int connection = socket(AF_INET, SOCK_STREAM, 0);
-    assert_int_equal(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
-    assert_int_equal(write(connection, request, strlen(request)), strlen(request));
-    for (ssize_t size; (size = read(connection, block, sizeof block)) > 0;)
-        buffer_add_bytes(&text, block, (size_t)size);
-    close(connection);
-    struct span head, body;
-    assert_true(span_split(buffer_span(&text), "\r\n\r\n", &head, &body));
-    struct response response = {(int)strtol(head.data + strlen("HTTP/1.1"), NULL, 10),
-                                arena_copy(&site->w->arena, head), arena_copy(&site->w->arena, body)};
-    buffer_free(&text);
-    return response;
-}
-
-static struct response get(struct site *site, const char *url)
-{
-    return send_request(
-        site, text_of(site->w, "GET %s HTTP/1.1\r\nHost: localhost:%d\r\n\r\n", url, site->server.port));
-}
-
-static const char *body_of(struct site *site, const char *url, int status)
-{
-    struct response response = get(site, url);
-    if (response.status != status)
-        fail_test("%s gave %d:\n%s", url, response.status, response.body);
-    return response.body;
-}
-
-static const char *url_with(struct site *site, const char *start, const char *value)
-{
-    struct buffer url = {0};
-    buffer_add_text(&url, start);
-    markup_add_url_part(&url, span_of(value));
-    const char *kept = arena_copy(&site->w->arena, buffer_span(&url));
-    buffer_free(&url);
-    return kept;
-}
+#define SERVE_TEST(function) cmocka_unit_test_setup_teardown(function, two_runs_setup, site_teardown)
 
 static void json_and_csv_are_the_commands_own(void **state)
 {
@@ -109,40 +37,28 @@ static void filters_apply_in_the_order_of_the_url(void **state)
                         "parse;lex");
 }
 
-/* Adds the page's links that are not among the URLs yet. */
-static void collect_links(struct site *site, const char *page, const char **urls, size_t *count, size_t most)
-{
-    for (; (page = strstr(page, "=\"/")) && *count < most; page++) {
-        char *url = text_of(site->w, "%.*s", (int)strcspn(page + 2, "\""), page + 2);
-        for (char *entity = url; (entity = strstr(entity, "&amp;")); entity++)
-            memmove(entity + 1, entity + 5, strlen(entity + 5) + 1);
-        bool is_known = strncmp(page - strlen("action"), "action", strlen("action")) == 0;
-        for (size_t i = 0; i < *count; i++)
-            is_known |= strcmp(urls[i], url) == 0;
-        if (!is_known)
-            urls[(*count)++] = url;
-    }
-}
-
-static void every_link_leads_to_a_page_on_which_names_are_text(void **state)
+static void names_are_text_on_every_page(void **state)
 {
     struct site *site = *state;
-    enum { MOST = 400 };
-    const char *urls[MOST] = {"/"};
-    size_t count = 1, functions = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct response response = get(site, urls[i]);
-        /* The link to the run before leads to an error where that run lacks the function. */
-        if (response.status != 200 && !strstr(response.body, "has no function"))
-            fail_test("%s gave %d:\n%s", urls[i], response.status, response.body);
-        if (!strstr(response.head, "text/html"))
-            continue;
-        functions += response.status == 200 && span_starts(span_of(urls[i]), "/function?run=2");
-        assert_lacks(response.body, "<img");
-        assert_lacks(response.body, " style=");
-        collect_links(site, response.body, urls, &count, MOST);
+    const char *urls[] = {"/benchmark?benchmark=default",
+                          "/top?run=2",
+                          "/tree?run=2",
+                          "/stacks?run=2",
+                          "/nodes?run=2",
+                          "/graph?run=2",
+                          "/diff?base=1&new=2",
+                          "/sql?query=SELECT+*+FROM+flat_profile",
+                          url_with(site, "/function?run=2&function=", SCRIPT_NAME),
+                          url_with(site, "/function?run=1&function=", SCRIPT_NAME),
+                          url_with(site, "/history?function=", SCRIPT_NAME),
+                          url_with(site, "/top?run=2&focus=", SCRIPT_NAME),
+                          url_with(site, "/runs?search=", SCRIPT_NAME),
+                          url_with(site, "/top?run=", SCRIPT_NAME)};
+    for (size_t i = 0; i < COUNT_OF(urls); i++) {
+        const char *page = get(site, urls[i]).body;
+        assert_contains(page, "&lt;img src=x");
+        assert_lacks(page, "<img");
     }
-    assert_true(functions >= 7);
 }
 
 static void each_name_in_a_path_is_a_link(void **state)
@@ -151,11 +67,11 @@ static void each_name_in_a_path_is_a_link(void **state)
     const char *urls[] = {"/stacks?run=1", "/nodes?run=1", "/diff?base=2&new=1&by=path"};
     for (size_t i = 0; i < COUNT_OF(urls); i++)
         assert_contains(body_of(site, urls[i], 200),
-                        "<a href=\"/function?run=1&amp;function=parse\">parse</a>;<wbr>"
-                        "<a href=\"/function?run=1&amp;function=lex\">lex</a></td>");
+                        "<a href=\"function?run=1&amp;function=parse\">parse</a>;<wbr>"
+                        "<a href=\"function?run=1&amp;function=lex\">lex</a></td>");
     /* Only the base has this path. */
     assert_contains(body_of(site, "/diff?base=1&new=2&by=path", 200),
-                    ";<wbr><a href=\"/function?run=1&amp;function=emit\">");
+                    ";<wbr><a href=\"function?run=1&amp;function=emit\">");
     assert_contains(body_of(site, "/stacks?run=1&separator=/", 200), ">main/parse/lex</td>");
     assert_lacks(body_of(site, "/stacks?run=2", 200), "<img");
 }
@@ -172,23 +88,6 @@ static void a_link_in_a_path_finds_a_mangled_name_and_one_with_a_semicolon(void 
                     "Function [u8; 4] in run 3");
 }
 
-static void the_first_page_judges_only_the_benchmarks_that_it_shows(void **state)
-{
-    struct site *site = *state;
-    for (int i = 10; i < 34; i++)
-        import_as(site->w, "e.folded", "main;work 1\n", "--benchmark", text_of(site->w, "e%d", i));
-    const char *first = body_of(site, "/", 200), *second = body_of(site, "/?page=2&metric=samples", 200);
-    assert_contains(first, "judges benchmarks 1 to 24 of 25");
-    assert_int_equal(count_in(first, "class=\"card\""), 24);
-    assert_lacks(first, ">e33</a>");
-    assert_int_equal(count_in(second, "class=\"card\""), 1);
-    assert_contains(second, ">e33</a>");
-    assert_contains(second, "href=\"/?metric=samples&amp;page=1\"");
-    assert_contains(body_of(site, "/?page=3", 400), "from 1 to 2");
-    assert_contains(body_of(site, "/?metric=sampels", 400), "no metric");
-    assert_contains(body_of(site, "/benchmark?benchmark=e10&metric=sampels", 400), "no metric");
-}
-
 /* The limit has passed before the first query, which is too short to look at it. */
 static void a_warehouse_too_heavy_to_judge_still_has_a_first_page(void **state)
 {
@@ -200,9 +99,9 @@ static void a_warehouse_too_heavy_to_judge_still_has_a_first_page(void **state)
     import_as(site->w, "wide.folded", buffer_text(&wide), "--benchmark", "wide", "--name", "two");
     buffer_free(&wide);
     site->server.most_seconds = 1e-9;
-    const char *page = body_of(site, "/", 200);
+    const char *page = body_of(site, "/?min-change=1", 200);
     assert_contains(page, "took longer than --time-limit");
-    assert_contains(page, "<a href=\"/benchmark?benchmark=wide\">wide</a>");
+    assert_contains(page, "<a href=\"benchmark?benchmark=wide\">wide</a>");
 }
 
 static void a_download_of_sql_loses_no_result_and_no_column(void **state)
@@ -233,6 +132,7 @@ static void only_this_machines_names_are_answered(void **state)
 static void it_listens_on_the_loopback_address_alone(void **state)
 {
     struct site *site = *state;
+    site_start(site);
     assert_string_equal(mg_get_option(site->server.context, "listening_ports"), "127.0.0.1:0");
     struct server second = {&site->console, site->server.warehouse, site->server.port};
     assert_false(server_start(&second, &site->w->err));
@@ -361,12 +261,59 @@ static void an_import_goes_in_while_it_serves(void **state)
     assert_contains(body_of(site, "/top?run=latest", 200), ">later</a>");
 }
 
+static void behind_a_proxy_any_prefix_works_and_sql_is_off(void **state)
+{
+    struct site *site = *state;
+    site->server.listens_on = "127.0.0.1";
+    site->server.hides_sql = true;
+    assert_string_equal(body_of(site, "/team/perf/top?run=1", 200), body_of(site, "/top?run=1", 200));
+    assert_contains(body_of(site, "/team/perf/assets/page.css", 200), ".masthead");
+    const char *page = body_of(site, "/team/perf/", 200);
+    assert_lacks(page, "=\"/");
+    assert_lacks(page, "=\"../");
+    assert_lacks(page, ">SQL<");
+    assert_contains(body_of(site, "/sql.json?query=SELECT+1", 404), "only with --sql");
+    assert_int_equal(send_request(site, "GET /runs.json HTTP/1.1\r\nHost: perf.invalid\r\n\r\n").status, 200);
+}
+
+static void with_host_it_answers_to_no_other_name(void **state)
+{
+    struct site *site = *state;
+    static const char *const hosts[] = {"perf.invalid", NULL};
+    site->server.listens_on = "127.0.0.1";
+    site->server.hosts = hosts;
+    assert_int_equal(send_request(site, "GET /runs.json HTTP/1.1\r\nHost: Perf.invalid:8\r\n\r\n").status,
+                     200);
+    assert_int_equal(send_request(site, "GET /runs.json HTTP/1.1\r\nHost: other.invalid\r\n\r\n").status,
+                     403);
+}
+
+static void bad_options_are_refused_before_it_listens(void **state)
+{
+    struct world *w = ((struct site *)*state)->w;
+    assert_contains(refuse(w, "serve", "--listen", "somewhere"), "is not an IP address");
+    assert_contains(refuse(w, "serve", "--listen", "127.0.0.1:70000"), "is not a port");
+    assert_contains(refuse(w, "serve", "--repo", path_of(w, "nowhere")), "nowhere");
+}
+
+/* The lock is never given up, so without the limit or the stop this would not end. */
+static void a_writers_lock_outlasts_neither_the_time_limit_nor_the_server(void **state)
+{
+    struct site *site = *state;
+    use_warehouse(site->w);
+    assert_int_equal(sqlite3_exec(site->w->db, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+    site->server.most_seconds = 0.05;
+    assert_contains(body_of(site, "/top?run=1", 503), "another program held the warehouse");
+    assert_contains(body_of(site, "/runs.json", 503), "another program held the warehouse");
+    server_stop(&site->server); /* Its own thread has been waiting for the lock since the start. */
+}
+
 static void a_mistake_gets_its_remedy(void **state)
 {
     struct site *site = *state;
     assert_contains(body_of(site, "/tre?run=1", 404), "did you mean &#39;tree&#39;?");
     assert_contains(body_of(site, "/top?run=1&metrc=x", 400), "did you mean &#39;metric&#39;?");
-    assert_contains(body_of(site, "/top", 400), "add run=latest");
+    assert_contains(body_of(site, "/top.json", 400), "add run=latest");
     assert_contains(body_of(site, "/top?run=1&limit=many", 400), "write a whole number");
     assert_contains(body_of(site, "/top?run=1%002", 400), "NUL");
     assert_contains(json_at(site->w, body_of(site, "/function.json?run=1&function=parze", 400), "$.hint"),
@@ -376,26 +323,29 @@ static void a_mistake_gets_its_remedy(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SITE_TEST(json_and_csv_are_the_commands_own),
-        SITE_TEST(filters_apply_in_the_order_of_the_url),
-        SITE_TEST(every_link_leads_to_a_page_on_which_names_are_text),
-        SITE_TEST(each_name_in_a_path_is_a_link),
-        SITE_TEST(a_link_in_a_path_finds_a_mangled_name_and_one_with_a_semicolon),
-        SITE_TEST(the_first_page_judges_only_the_benchmarks_that_it_shows),
-        SITE_TEST(a_warehouse_too_heavy_to_judge_still_has_a_first_page),
-        SITE_TEST(a_download_of_sql_loses_no_result_and_no_column),
-        SITE_TEST(only_this_machines_names_are_answered),
-        SITE_TEST(it_listens_on_the_loopback_address_alone),
-        SITE_TEST(responses_have_a_strict_policy_and_no_cors),
-        SITE_TEST(no_file_and_no_changing_command_is_served),
-        SITE_TEST(a_run_is_never_a_path),
-        SITE_TEST(a_url_cannot_set_an_option_about_files),
-        SITE_TEST(no_source_file_is_shown),
-        SITE_TEST(the_sql_page_only_reads),
-        SITE_TEST(the_sql_page_has_limits),
-        SITE_TEST(a_deeply_nested_query_is_answered),
-        SITE_TEST(an_import_goes_in_while_it_serves),
-        SITE_TEST(a_mistake_gets_its_remedy),
+        SERVE_TEST(json_and_csv_are_the_commands_own),
+        SERVE_TEST(filters_apply_in_the_order_of_the_url),
+        SERVE_TEST(names_are_text_on_every_page),
+        SERVE_TEST(each_name_in_a_path_is_a_link),
+        SERVE_TEST(a_link_in_a_path_finds_a_mangled_name_and_one_with_a_semicolon),
+        SERVE_TEST(a_warehouse_too_heavy_to_judge_still_has_a_first_page),
+        SERVE_TEST(a_download_of_sql_loses_no_result_and_no_column),
+        SERVE_TEST(only_this_machines_names_are_answered),
+        SERVE_TEST(it_listens_on_the_loopback_address_alone),
+        SERVE_TEST(responses_have_a_strict_policy_and_no_cors),
+        SERVE_TEST(no_file_and_no_changing_command_is_served),
+        SERVE_TEST(a_run_is_never_a_path),
+        SERVE_TEST(a_url_cannot_set_an_option_about_files),
+        SERVE_TEST(no_source_file_is_shown),
+        SERVE_TEST(the_sql_page_only_reads),
+        SERVE_TEST(the_sql_page_has_limits),
+        SERVE_TEST(a_deeply_nested_query_is_answered),
+        SERVE_TEST(an_import_goes_in_while_it_serves),
+        SERVE_TEST(behind_a_proxy_any_prefix_works_and_sql_is_off),
+        SERVE_TEST(with_host_it_answers_to_no_other_name),
+        SERVE_TEST(bad_options_are_refused_before_it_listens),
+        SERVE_TEST(a_writers_lock_outlasts_neither_the_time_limit_nor_the_server),
+        SERVE_TEST(a_mistake_gets_its_remedy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,9 +6,10 @@
 static bool draw(struct call *call, struct error *err)
 {
     struct span format;
+    struct picture_spec spec;
     struct flame flame = {0};
     struct buffer file = {0};
-    bool ok = picture_format(call, "svg|html", &format, err) && flame_of_call(call, &flame, err);
+    bool ok = picture_format(call, "svg|html", &format, err) && flame_of_call(call, &spec, &flame, err);
     if (ok && span_is(format, "html"))
         flame_write_html(&file, &flame);
     else if (ok)

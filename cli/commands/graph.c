@@ -1,19 +1,14 @@
 #include "cli/pictures/dot.h"
 #include "cli/pictures/request.h"
 
-enum { DEFAULT_NODES = 50 };
-
 static bool draw(struct call *call, struct error *err)
 {
     struct span format;
     struct picture_spec spec;
     struct drawn_graph graph = {0};
     struct buffer text = {0}, picture = {0};
-    int64_t most = DEFAULT_NODES;
-    bool ok =
-        picture_format(call, "dot|svg|png", &format, err) && call_integer(call, "max-nodes", 0, &most, err) &&
-        picture_spec_of(call, DETAIL_TREE, &spec, err) &&
-        drawn_graph_make(&call->query, &spec, most ? most : ALL_ROWS, &graph, err) && call_unlock(call, err);
+    bool ok = picture_format(call, "dot|svg|png", &format, err) && graph_of_call(call, &spec, &graph, err) &&
+              call_unlock(call, err);
     if (ok)
         dot_write(&text, &graph, NULL);
     if (ok && span_is(format, "dot"))

@@ -10,9 +10,15 @@ struct chart {
     const struct table *table;
     const char *column;          /* a cost or a share */
     const struct linker *linker; /* for the runs; may be NULL */
-    bool is_small;               /* It has no axes. */
+    bool is_small;               /* It has no axes, and no links. */
+    size_t first, count;         /* the rows to draw; a count of 0 is all */
+    const char *finding;         /* whose mark has a label however close the others are; may be NULL */
 };
 
+/* Of the rows, it draws those with the first one's `metric` and `runner`. */
 void chart_add(struct buffer *out, const struct chart *chart);
+
+/* A card with that title for each metric and runner that the table has. */
+void chart_add_cards(struct buffer *out, const struct chart *chart, const char *title);
 
 #endif

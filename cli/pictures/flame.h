@@ -4,6 +4,8 @@
 
 #include "query/pictures/flame.h"
 
+enum { FLAME_LONGEST_NAME = 400 }; /* for label_of */
+
 /* What ties a flame graph to the page around it. Each may be NULL. */
 struct flame_links {
     const char *function, *focus; /* URLs, to which a function's text in `names` is added */

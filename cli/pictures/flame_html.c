@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-enum { LONGEST_NAME = 400 };
-
 int flame_hue(const struct flame_function *function)
 {
     static const int hues[] = {28, 208, 140, 258, 46, 192, 342, 88, 226, 12, 36};
@@ -79,7 +77,7 @@ static void add_functions(struct buffer *out, const struct flame *flame, const c
     buffer_add_text(out, ",\n\"functions\":[");
     for (size_t i = 1; i < flame->functions.count; i++) {
         const struct flame_function *function = &flame->functions.items[i];
-        struct span label = label_of(&room, function->name, LONGEST_NAME),
+        struct span label = label_of(&room, function->name, FLAME_LONGEST_NAME),
                     name = span_of(names ? names[i] : NULL);
         add_string(out, i > 1 ? ",\n[" : "\n[", label);
         if (name.size && !span_equal(name, label))
@@ -151,10 +149,10 @@ void flame_add_html(struct buffer *out, const struct flame *flame, const struct 
 void flame_write_html(struct buffer *out, const struct flame *flame)
 {
     const struct table *about = &flame->sides.about;
-    document_start(out, about->title, DOCUMENT_FLAME | DOCUMENT_FILLED);
+    document_start(out, about->title, NULL, DOCUMENT_FLAME | DOCUMENT_FILLED);
     markup(out, "<main>\n<h1>%s</h1>\n", about->title);
     document_add_headers(out, about);
     flame_add_html(out, flame, NULL);
     markup(out, "</main>\n");
-    document_end(out, DOCUMENT_FLAME);
+    document_end(out, NULL, DOCUMENT_FLAME);
 }

@@ -34,34 +34,35 @@ static const char flame_js[] = {
 };
 
 const struct asset assets[ASSETS] = {
-    [ASSET_THEME] = {"/assets/theme.css", theme_css},
-    [ASSET_PAGE_STYLE] = {"/assets/page.css", page_css},
-    [ASSET_PAGE_SCRIPT] = {"/assets/page.js", page_js, true},
-    [ASSET_GRAPH_STYLE] = {"/assets/graph.css", graph_css},
-    [ASSET_FLAME_STYLE] = {"/assets/flame.css", flame_css},
-    [ASSET_FLAME_TREE] = {"/assets/flame_tree.js", flame_tree_js, true},
-    [ASSET_FLAME_SEARCH] = {"/assets/flame_search.js", flame_search_js, true},
-    [ASSET_FLAME_ADDRESS] = {"/assets/flame_address.js", flame_address_js, true},
-    [ASSET_FLAME_CANVAS] = {"/assets/flame_canvas.js", flame_canvas_js, true},
-    [ASSET_FLAME_SCRIPT] = {"/assets/flame.js", flame_js, true},
+    [ASSET_THEME] = {"theme.css", theme_css},
+    [ASSET_PAGE_STYLE] = {"page.css", page_css},
+    [ASSET_PAGE_SCRIPT] = {"page.js", page_js, true},
+    [ASSET_GRAPH_STYLE] = {"graph.css", graph_css},
+    [ASSET_FLAME_STYLE] = {"flame.css", flame_css},
+    [ASSET_FLAME_TREE] = {"flame_tree.js", flame_tree_js, true},
+    [ASSET_FLAME_SEARCH] = {"flame_search.js", flame_search_js, true},
+    [ASSET_FLAME_ADDRESS] = {"flame_address.js", flame_address_js, true},
+    [ASSET_FLAME_CANVAS] = {"flame_canvas.js", flame_canvas_js, true},
+    [ASSET_FLAME_SCRIPT] = {"flame.js", flame_js, true},
 };
 
-static void add_assets(struct buffer *out, bool scripts, unsigned flags)
+static void add_assets(struct buffer *out, bool scripts, const char *root, unsigned flags)
 {
     for (size_t i = 0; i < (flags & DOCUMENT_FLAME ? ASSETS : ASSET_FLAME_STYLE); i++) {
         const struct asset *asset = &assets[i];
         if (asset->is_script != scripts)
             continue;
-        if (flags & DOCUMENT_SERVED)
+        if (root)
             markup(out,
-                   scripts ? "<script src=\"%s\"></script>\n" : "<link rel=\"stylesheet\" href=\"%s\">\n",
-                   asset->path);
+                   scripts ? "<script src=\"%sassets/%s\"></script>\n"
+                           : "<link rel=\"stylesheet\" href=\"%sassets/%s\">\n",
+                   root, asset->name);
         else
             buffer_format(out, scripts ? "<script>\n%s</script>\n" : "<style>\n%s</style>\n", asset->text);
     }
 }
 
-void document_start(struct buffer *out, const char *title, unsigned flags)
+void document_start(struct buffer *out, const char *title, const char *root, unsigned flags)
 {
     markup(out,
            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -70,13 +71,13 @@ void document_start(struct buffer *out, const char *title, unsigned flags)
            title,
            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16' fill='%23e8590c'>"
            "<path d='M1 2h14v3H1zM1 6.5h10v3H1zM1 11h5v3H1z'/></svg>");
-    add_assets(out, false, flags);
+    add_assets(out, false, root, flags);
     markup(out, "</head>\n<body class=\"%s\">\n", flags & DOCUMENT_FILLED ? "filled" : "");
 }
 
-void document_end(struct buffer *out, unsigned flags)
+void document_end(struct buffer *out, const char *root, unsigned flags)
 {
-    add_assets(out, true, flags);
+    add_assets(out, true, root, flags);
     markup(out, "</body>\n</html>\n");
 }
 

@@ -20,21 +20,21 @@ enum asset_id {
 };
 
 struct asset {
-    const char *path, *text;
+    const char *name, *text;
     bool is_script;
 };
 
 extern const struct asset assets[ASSETS];
 
 enum document_flag {
-    DOCUMENT_SERVED = 1, /* It links to its assets, where a file holds them. */
-    DOCUMENT_FLAME = 2,  /* It has a flame graph. */
-    DOCUMENT_FILLED = 4, /* Its last part takes what is left of the window. */
+    DOCUMENT_FLAME = 1,  /* It has a flame graph. */
+    DOCUMENT_FILLED = 2, /* Its last part takes what is left of the window. */
 };
 
-/* These go around what is in the body. */
-void document_start(struct buffer *out, const char *title, unsigned flags);
-void document_end(struct buffer *out, unsigned flags);
+/* These go around what is in the body. A served page links to `root`assets/; with NULL, the file holds its
+ * assets. */
+void document_start(struct buffer *out, const char *title, const char *root, unsigned flags);
+void document_end(struct buffer *out, const char *root, unsigned flags);
 
 /* A report's headers, as paragraphs. */
 void document_add_headers(struct buffer *out, const struct table *table);

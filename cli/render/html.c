@@ -5,8 +5,6 @@
 #include "cli/render/document.h"
 #include "cli/render/markup.h"
 
-#include <math.h>
-
 enum { INDENT_PIXELS = 14, MOST_INDENTS = 60 }; /* as in page.js */
 
 struct writing {
@@ -14,25 +12,20 @@ struct writing {
     struct view view;
     const struct linker *linker;
     const struct shown_column *tree; /* NULL if no column is one */
-    double *unshown;                 /* for a tree, by row: the cost of the children that have no row */
+    int64_t *unshown;                /* for a tree, by row: how many of its children have no row */
 };
 
 /* Adds the URL between the two texts, if the place leads somewhere. */
 static bool add_link(struct buffer *out, const struct linker *linker, struct link_place place,
                      const char *before, const char *after)
 {
-    struct buffer url = {0};
-    if (linker)
-        linker->add(&url, &place, linker->context);
-    bool leads = url.size > 0;
-    if (leads) {
+    struct span url = span_of(linker ? linker->url_of(&place, linker->context) : NULL);
+    if (url.size) {
         buffer_add_text(out, before);
-        markup_add_text(out, buffer_span(&url));
+        markup_add_text(out, url);
         buffer_add_text(out, after);
     }
-    out->failed |= url.failed;
-    buffer_free(&url);
-    return leads;
+    return url.size > 0;
 }
 
 bool html_open_link(struct buffer *out, const struct linker *linker, struct link_place place)
@@ -40,16 +33,35 @@ bool html_open_link(struct buffer *out, const struct linker *linker, struct link
     return add_link(out, linker, place, "<a href=\"", "\">");
 }
 
+void html_add_cell_link(struct buffer *out, const struct linker *linker, const struct table *section,
+                        const struct value *row, const char *column, const char *text)
+{
+    struct link_place place = {LINK_CELL, section, table_column(section, column), row};
+    markup(out, place.column && html_open_link(out, linker, place) ? "%s</a>" : "%s", text);
+}
+
 void html_add_badge(struct buffer *out, struct span word)
 {
-    bool is_bad = span_starts(word, "regress"), is_good = span_starts(word, "improve") || span_is(word, "ok");
-    bool is_quiet = span_is_among(word, "unchanged slower faster") || span_starts(word, "too few");
+    bool is_bad = span_starts(word, "regress") || span_is_among(word, "new failed");
+    bool is_good = span_starts(word, "improve") || span_is_among(word, "ok fixed");
+    bool is_quiet = span_is_among(word, "unchanged slower faster noise") || span_starts(word, "too few");
     markup(out, "<span class=\"badge %s\">%.*s</span>",
            is_bad     ? "bad"
            : is_good  ? "good"
            : is_quiet ? "quiet"
                       : "notice",
            SPAN_SHOWN(word));
+}
+
+void html_add_failure(struct buffer *out, const struct error *err)
+{
+    struct span message = span_of(err->message), excerpt = {0};
+    span_split(message, "\n", &message, &excerpt);
+    markup(out, "<div class=\"card failure\" role=\"alert\"><p><b>%.*s</b></p>", (int)message.size,
+           message.data);
+    if (excerpt.size)
+        markup(out, "<pre tabindex=\"0\">%s</pre>", excerpt.data);
+    markup(out, "<p class=\"quiet\">%s</p></div>\n", err->hint);
 }
 
 static bool has_bar(const struct shown_column *shown)
@@ -166,11 +178,10 @@ static bool find_unshown(struct writing *w)
     bool ok = open && (w->unshown = calloc(count + 1, sizeof *w->unshown));
     for (size_t row = 0; ok && row < count; row++) {
         size_t depth = view_depth(&w->view, row);
-        double total = value_as_real(table_cell(table, table_row(table, row), "total"));
-        w->unshown[row] = total - value_as_real(table_cell(table, table_row(table, row), "self"));
+        w->unshown[row] = value_as_integer(table_cell(table, table_row(table, row), "children"));
         open[depth] = row;
         if (depth)
-            w->unshown[open[depth - 1]] -= total;
+            w->unshown[open[depth - 1]]--;
     }
     free(open);
     return ok;
@@ -182,7 +193,7 @@ static void start_tree_row(struct writing *w, size_t row)
     const struct value *cells = table_row(table, row);
     markup(w->out, "<tr data-depth=\"%zu\" data-id=\"%lld\"", view_depth(&w->view, row),
            (long long)value_as_integer(table_cell(table, cells, "id")));
-    if (fabs(w->unshown[row]) > 1e-9 * fabs(value_as_real(table_cell(table, cells, "total"))))
+    if (w->unshown[row] > 0)
         add_link(w->out, w->linker, (struct link_place){LINK_CHILDREN, table, w->tree->column, cells},
                  " data-more=\"", "\"");
     markup(w->out, ">");
@@ -193,6 +204,10 @@ static void add_titles(struct writing *w)
     markup(w->out, "<thead><tr>");
     for (size_t i = 0; i < w->view.columns.count; i++) {
         const struct shown_column *shown = &w->view.columns.items[i];
+        if (!*shown->title) {
+            markup(w->out, "<td class=\"%s\"></td>", class_of(shown));
+            continue;
+        }
         markup(w->out, "<th class=\"%s\">", class_of(shown));
         bool is_link = html_open_link(w->out, w->linker,
                                       (struct link_place){LINK_HEADING, w->view.table, shown->column});
@@ -204,11 +219,15 @@ static void add_titles(struct writing *w)
 static void add_table(struct writing *w)
 {
     const struct table *table = w->view.table;
+    bool has_names = false;
+    for (size_t i = 0; i < w->view.columns.count; i++)
+        has_names |= strcmp(class_of(&w->view.columns.items[i]), "name") == 0;
     /* Sorting the rows at hand would mislead if there are others. */
-    markup(w->out, "<div class=\"rows\"><table class=\"%s\">\n",
+    markup(w->out, "<div class=\"rows\"><table class=\"%s%s\">\n",
            w->tree          ? "tree"
            : table->omitted ? ""
-                            : "sortable");
+                            : "sortable",
+           has_names ? " named" : "");
     if (w->view.has_titles)
         add_titles(w);
     markup(w->out, "<tbody>\n");
@@ -280,12 +299,12 @@ static bool write_html(struct table *table, const struct render_options *options
 {
     (void)options;
     struct buffer page = {0};
-    document_start(&page, span_of(table->title).size ? table->title : "profdb", 0);
+    document_start(&page, span_of(table->title).size ? table->title : "profdb", NULL, 0);
     markup(&page, "<main>\n");
     html_add_heading(&page, table, 1);
     bool ok = html_add_sections(&page, table, NULL, err);
     markup(&page, "</main>\n");
-    document_end(&page, 0);
+    document_end(&page, NULL, 0);
     ok = ok && render_flush(&page, out, err);
     buffer_free(&page);
     return ok;

@@ -17,7 +17,14 @@ bool html_add_sections(struct buffer *out, struct table *table, const struct lin
 /* Adds `<a href="...">` if the place leads somewhere, and says whether it did. */
 bool html_open_link(struct buffer *out, const struct linker *linker, struct link_place place);
 
+/* The text, as a link to where the row's cell in that column leads. */
+void html_add_cell_link(struct buffer *out, const struct linker *linker, const struct table *section,
+                        const struct value *row, const char *column, const char *text);
+
 /* A verdict or a status, as a coloured label. */
 void html_add_badge(struct buffer *out, struct span word);
+
+/* An error, as part of a page. Its further lines keep their columns, since one may point into another. */
+void html_add_failure(struct buffer *out, const struct error *err);
 
 #endif

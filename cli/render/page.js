@@ -11,9 +11,13 @@
     return made;
   }
 
-  function sortBy(table, heading) {
+  const sortables = [...document.querySelectorAll('.sortable')];
+
+  // The order is kept with the entry of the browser's history, so Back and a reload find it again.
+  function sortBy(table, heading, descends) {
     const isNumber = heading.classList.contains('number');
-    const descends = heading.ariaSort ? heading.ariaSort === 'ascending' : isNumber;
+    descends ??= heading.ariaSort ? heading.ariaSort === 'ascending' : isNumber;
+    history.replaceState({ ...history.state, [sortables.indexOf(table)]: [heading.cellIndex, descends] }, '');
     const cellOf = (row) => row.cells[heading.cellIndex];
     const numberOf = (row) => Number(cellOf(row).dataset.value ?? -Number.MAX_VALUE);
     const compare = isNumber ? (a, b) => numberOf(a) - numberOf(b)
@@ -45,6 +49,7 @@
   async function fetchChildren(row) {
     const url = row.dataset.more;
     delete row.dataset.more;
+    row.ariaBusy = true;
     const response = await fetch(url).catch(() => null);
     if (!response?.ok) return location.assign(url);
     const page = new DOMParser().parseFromString(await response.text(), 'text/html');
@@ -57,6 +62,8 @@
     }
     (shown.at(-1) ?? row).after(...children);
     children.forEach(addToggle);
+    row.ariaBusy = null;
+    if (document.activeElement === row.querySelector('.rest')) row.querySelector('.toggle').focus();
     row.querySelector('.rest')?.remove();
     return setOpen(row, true);
   }
@@ -71,7 +78,7 @@
     row.querySelector('.indent').after(toggle);
     if (hasChildren() && row.dataset.more) {
       toggle.parentNode.append(Object.assign(button('rest', '•••', () => row.dataset.more && fetchChildren(row)),
-        { title: 'Show the other children' }));
+        { title: 'Show the other children', ariaLabel: 'Show the other children' }));
     }
   }
 
@@ -80,14 +87,58 @@
       heading.replaceChildren(button('sort', heading.textContent, () => sortBy(heading.closest('table'), heading)));
     }
   }
+  for (const [i, [column, descends]] of Object.entries(history.state ?? {})) {
+    const heading = sortables[i]?.tHead?.rows[0].cells[column];
+    if (heading) sortBy(sortables[i], heading, descends);
+  }
   const sortOf = (url) => new URL(url).searchParams.get('sort') ?? 'self';
   const sorted = [...document.querySelectorAll('th a')].find((link) => sortOf(link.href) === sortOf(location.href));
-  if (sorted) sorted.parentNode.ariaSort = sortOf(sorted.href) === 'name' ? 'ascending' : 'descending';
+  if (sorted && !history.state) sorted.parentNode.ariaSort = sortOf(sorted.href) === 'name' ? 'ascending' : 'descending';
   document.querySelectorAll('.tree tbody tr').forEach(addToggle);
-  for (const control of document.querySelectorAll('form select, form [type=checkbox]')) {
+
+  // What scrolls must be within the keyboard's reach.
+  const overflow = new ResizeObserver((entries) => {
+    for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  });
+  document.querySelectorAll('.rows').forEach((rows) => overflow.observe(rows));
+
+  for (const control of document.querySelectorAll('[data-sends]')) {
     control.addEventListener('change', () => control.form.requestSubmit());
   }
-  document.querySelector('textarea')?.addEventListener('keydown', (event) => {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+  for (const area of document.querySelectorAll('textarea')) {
+    area.addEventListener('keydown', (event) => {
+      if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) area.form.requestSubmit();
+    });
+  }
+
+  // A flame graph's view stands after the #, and goes along to another run, metric or filter.
+  const toolbar = document.querySelector('.toolbar');
+  if (toolbar && document.body.classList.contains('filled')) {
+    const withView = (url) => url.split('#')[0] + location.hash;
+    toolbar.addEventListener('submit', () => toolbar.setAttribute('action', withView(toolbar.getAttribute('action'))));
+    for (const link of [...toolbar.querySelectorAll('a')].filter((each) => each.pathname === location.pathname)) {
+      for (const type of ['pointerdown', 'click']) link.addEventListener(type, () => (link.href = withView(link.href)));
+    }
+  }
+
+  const closeMenus = (but) => document.querySelectorAll('.menu[open]').forEach((menu) => (menu.open = menu === but));
+  document.addEventListener('click', (event) => closeMenus(event.target.closest('.menu')));
+  for (const menu of document.querySelectorAll('.menu')) {
+    menu.addEventListener('toggle', () => menu.open && menu.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' }));
+    menu.addEventListener('keydown', (event) => {
+      const stops = [...menu.querySelectorAll('summary, a')];
+      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (!step && event.key !== 'Escape') return;
+      event.preventDefault();
+      menu.open = Boolean(step);
+      stops[step ? (stops.indexOf(event.target) + step + stops.length) % stops.length : 0].focus();
+    });
+  }
+
+  // Back shows a page as it was left, with the choice that led away from it.
+  addEventListener('pageshow', (event) => {
+    if (!event.persisted) return;
+    toolbar?.reset();
+    closeMenus();
   });
 })();

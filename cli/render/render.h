@@ -22,10 +22,10 @@ struct link_place {
     struct span frame; /* for LINK_FRAME */
 };
 
-/* `add` adds the URL that a place leads to, or nothing. */
+/* `url_of` gives the URL that a place leads to; NULL or an empty one if there is none. */
 struct linker {
-    void (*add)(struct buffer *url, const struct link_place *place, const void *context);
-    const void *context;
+    const char *(*url_of)(const struct link_place *place, void *context);
+    void *context;
 };
 
 struct render_options {

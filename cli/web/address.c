@@ -1,6 +1,5 @@
 #include "cli/web/address.h"
 
-#include "cli/render/markup.h"
 #include "query/filters/filter.h"
 
 #include <civetweb.h>
@@ -14,10 +13,9 @@ static bool decode(struct address *address, struct span text, const char **out, 
     return (size_t)size == strlen(decoded) || fail(err, "leave out %00", "a parameter holds a NUL byte");
 }
 
-bool address_parse(struct address *address, const char *path, const char *query, struct error *err)
+bool address_parse(struct address *address, const char *last_part, const char *query, struct error *err)
 {
-    struct span route = span_of(path), rest = span_of(query);
-    span_skip(&route, "/");
+    struct span route = span_of(last_part), rest = span_of(query);
     address->format = span_chop(&route, ".json") ? "json" : span_chop(&route, ".csv") ? "csv" : "html";
     if (!(address->route = arena_copy(&address->arena, route)))
         return fail_memory(err);
@@ -39,11 +37,6 @@ void address_free(struct address *address)
     arena_free(&address->arena);
 }
 
-bool address_is(const struct address *address, const char *routes)
-{
-    return span_is_among(span_of(address->route), routes);
-}
-
 const char *address_field(const struct address *address, const char *name)
 {
     for (size_t i = address->fields.count; i-- > 0;)
@@ -52,38 +45,26 @@ const char *address_field(const struct address *address, const char *name)
     return NULL;
 }
 
+const char *address_lines(struct address *address, const char *name)
+{
+    struct span text = span_of(address_field(address, name));
+    char *copy = arena_array(&address->arena, text.size + 1, 1), *end = copy;
+    for (size_t i = 0; copy && i <= text.size; i++)
+        if (text.data[i] != '\r' || text.data[i + 1] != '\n')
+            *end++ = text.data[i];
+    return copy;
+}
+
+void address_drop(struct address *address, const char *names)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < address->fields.count; i++)
+        if (!span_is_among(span_of(address->fields.items[i].name), names))
+            address->fields.items[kept++] = address->fields.items[i];
+    address->fields.count = kept;
+}
+
 bool field_is_filter(const char *name)
 {
     return filter_exists(name) || span_is_among(span_of(name), "regex normalize");
-}
-
-void url_add_field(struct buffer *url, const char *name, struct span value)
-{
-    if (!value.size)
-        return;
-    buffer_add_char(url, span_contains(buffer_span(url), "?") ? '&' : '?');
-    markup_add_url_part(url, span_of(name));
-    buffer_add_char(url, '=');
-    markup_add_url_part(url, value);
-}
-
-void url_add_number(struct buffer *url, const char *name, int64_t value)
-{
-    buffer_format(url, "%c%s=%lld", span_contains(buffer_span(url), "?") ? '&' : '?', name, (long long)value);
-}
-
-void url_add_fields(struct buffer *url, const struct address *address, const char *dropped)
-{
-    for (size_t i = 0; i < address->fields.count; i++)
-        if (!span_is_among(span_of(address->fields.items[i].name), dropped))
-            url_add_field(url, address->fields.items[i].name, span_of(address->fields.items[i].value));
-}
-
-void url_add_measure(struct buffer *url, const struct address *address)
-{
-    for (size_t i = 0; i < address->fields.count; i++) {
-        const struct field *field = &address->fields.items[i];
-        if (field_is_filter(field->name) || span_is_among(span_of(field->name), "metric unit"))
-            url_add_field(url, field->name, span_of(field->value));
-    }
 }

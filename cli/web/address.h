@@ -1,4 +1,4 @@
-/* A page's URL: /ROUTE, /ROUTE.json or /ROUTE.csv, and its fields in the order written. */
+/* A page's URL: ROUTE, ROUTE.json or ROUTE.csv, and its fields in the order written. */
 #ifndef CLI_WEB_ADDRESS_H
 #define CLI_WEB_ADDRESS_H
 
@@ -19,27 +19,27 @@ struct address {
     struct arena arena;
 };
 
-/* `path` is decoded already, and `query` is not; it may be NULL. */
-bool address_parse(struct address *address, const char *path, const char *query, struct error *err);
+/* The path's last part is decoded already. `query` is not, and may be NULL. */
+bool address_parse(struct address *address, const char *last_part, const char *query, struct error *err);
 void address_free(struct address *address);
-
-/* Whether the route is one of these, which have blanks between them. */
-bool address_is(const struct address *address, const char *routes);
 
 /* The last value given, or NULL. */
 const char *address_field(const struct address *address, const char *name);
 
+/* The same for a text of several lines, whose ends a browser sends as CR LF. It is empty if there is none,
+ * and NULL if memory ran out. */
+const char *address_lines(struct address *address, const char *name);
+
+/* Removes the fields with these names, which have blanks between them. */
+void address_drop(struct address *address, const char *names);
+
 /* Whether a field is one of the filters, or a switch of theirs. */
 bool field_is_filter(const char *name);
 
-/* Adds a field to a URL, which is the whole of the buffer. Nothing if the value is empty. */
-void url_add_field(struct buffer *url, const char *name, struct span value);
-void url_add_number(struct buffer *url, const char *name, int64_t value);
-
-/* Adds the address's fields, but for those named in `dropped`, with blanks between them. */
-void url_add_fields(struct buffer *url, const struct address *address, const char *dropped);
-
-/* Adds the fields that say what is measured: the metric, the unit and the filters. */
-void url_add_measure(struct buffer *url, const struct address *address);
+/* Whether a switch's value turns it off. */
+static inline bool field_is_off(const char *value)
+{
+    return span_is_among(span_of(value), "0 false no off");
+}
 
 #endif

@@ -1,164 +1,180 @@
-/* Where the cells of a served report lead. */
-#include "cli/web/visit.h"
+/* Where the cells of a served report lead. The same cell leads to the same page wherever it stands. */
+#include "cli/web/links.h"
 
-#include "cli/render/markup.h"
-
-struct linking {
-    struct buffer *url;
-    const struct visit *visit;
-    const struct address *address;
-    const struct link_place *place;
-};
-
-static struct value cell(const struct linking *l, const char *name)
+struct value place_cell(const struct link_place *place, const char *name)
 {
-    return table_cell(l->place->section, l->place->row, name);
+    return place->row && table_column(place->section, name) ? table_cell(place->section, place->row, name)
+                                                            : value_null();
 }
 
-static void same_page(const struct linking *l, const char *dropped)
+static const char *text_in(const struct link_place *place, const char *name)
 {
-    buffer_format(l->url, "/%s", l->address->route);
-    url_add_fields(l->url, l->address, dropped);
+    struct value cell = place_cell(place, name);
+    return cell.type == VALUE_TEXT && cell.size ? cell.text : NULL;
 }
 
-static void start_run_page(const struct linking *l, const char *route, struct span run)
+static const char *benchmark_of(const struct visit *visit, const struct link_place *place)
 {
-    buffer_add_text(l->url, route);
-    url_add_field(l->url, "run", run);
-    if (!span_is_digits(run))
-        url_add_field(l->url, "benchmark", span_of(address_field(l->address, "benchmark")));
+    return text_in(place, "benchmark") ? text_in(place, "benchmark") : visit->subject.benchmark;
 }
 
 /* A row that names its metric is one of several on the page. */
-static void add_measure(const struct linking *l)
+static struct field metric_of(const struct link_place *place)
 {
-    url_add_measure(l->url, l->address);
-    if (address_field(l->address, "metric"))
-        url_add_field(l->url, "metric", value_as_span(cell(l, "metric")));
+    return (struct field){text_in(place, "metric") ? "metric" : NULL, text_in(place, "metric")};
 }
 
-/* With its file, a function is told from its namesakes. Between runs only the file's base name is
- * the same. */
-static void add_function(const struct linking *l, struct span name, bool spans_runs)
+static const char *name_at(struct visit *visit, const char *name, const char *place)
 {
-    const struct column *column = table_column(l->place->section, "file");
-    struct span file = value_as_span(cell(l, "file"));
-    url_add_field(l->url, "function", name);
-    if (file.size && !column->title && strcmp(l->place->column->name, "function") == 0) {
-        buffer_add_char(l->url, '@');
-        markup_add_url_part(l->url, spans_runs ? span_base_name(file) : file);
-    }
-    add_measure(l);
+    return place ? visit_text(visit, "%s@%s", name, place) : name;
 }
 
-static void link_function(const struct linking *l, struct span name)
+const char *link_function_name(struct visit *visit, int64_t id, const char *runs, bool as_compared,
+                               const char *name)
 {
-    const struct subject *subject = &l->visit->subject;
-    struct span benchmark = value_as_span(cell(l, "benchmark"));
-    if (address_is(l->address, "diff")) {
-        bool is_gone = cell(l, "new").type == VALUE_NULL;
-        start_run_page(l, "/function", span_of(is_gone ? address_field(l->address, "base") : subject->run));
-        add_function(l, name, true);
-    } else if (benchmark.size) {
-        buffer_add_text(l->url, "/history");
-        url_add_field(l->url, "benchmark", benchmark);
-        add_function(l, name, true);
-    } else if (subject->run) {
-        start_run_page(l, "/function", span_of(subject->run));
-        add_function(l, name, false);
-    }
+    struct error ignored;
+    const char *own = NULL;
+    /* Once the time is up, a page is better with links by name than not at all. */
+    if (id && !function_name(&visit->namer, id, runs, as_compared, &own, &ignored))
+        visit->has_failed |= !visit->lease.end;
+    return own ? own : name;
 }
 
-static void link_run(const struct linking *l, int64_t run)
+static const char *link_case(struct visit *visit, const struct link_place *place)
 {
-    const char *function = address_field(l->address, "function");
-    bool has_function = function && cell(l, "self").type != VALUE_NULL;
-    buffer_add_text(l->url, has_function ? "/function" : "/top");
-    url_add_number(l->url, "run", run);
-    url_add_field(l->url, "function", span_of(has_function ? function : NULL));
-    add_measure(l);
+    const char *package = text_in(place, table_column(place->section, "package") ? "package" : "file");
+    return link_to(visit, "history", CARRY_METRIC | CARRY_RULES,
+                   FIELDS({"benchmark", benchmark_of(visit, place)},
+                          {"case", name_at(visit, text_in(place, "case"), package)}, metric_of(place)));
 }
 
-/* A user's query has no types, so its columns are known by their names. */
-static void link_query_cell(const struct linking *l, struct span name, struct value value)
+/* A function is shown in the page's runs, or else over time. Between runs only its file's base name is the
+ * same. */
+static const char *link_function(struct visit *visit, const struct link_place *place, const char *name,
+                                 bool is_rows)
 {
-    int64_t run = value_as_integer(cell(l, "run_id"));
-    bool is_function = span_is_among(name, "function caller callee") && value.type == VALUE_TEXT;
-    if (!run || !(is_function || span_is(name, "run_id")))
-        return;
-    buffer_add_text(l->url, is_function ? "/function" : "/top");
-    url_add_number(l->url, "run", run);
-    url_add_field(l->url, "function", value_as_span(value));
+    const struct subject_side *sides = visit->subject.sides;
+    const char *file =
+        is_rows && text_in(place, "file") ? span_base_name(span_of(text_in(place, "file"))).data : NULL;
+    int64_t id = is_rows ? value_as_integer(place_cell(place, "function_id")) : 0;
+    enum side side = sides[BASE].term && table_column(place->section, "new") && !place_cell(place, "new").type
+                         ? BASE
+                         : NEW;
+    const char *run = table_fact(place->section, "of_run").text;
+    if (run)
+        return link_to(
+            visit, "function", CARRY_MEASURE,
+            FIELDS({"run", run},
+                   {"function", link_function_name(visit, id, visit_text(visit, "[%s]", run), false, name)},
+                   {"metric", table_fact(place->section, "metric").text}));
+    if (!sides[NEW].term)
+        return link_to(visit, "history", CARRY_JUDGING,
+                       FIELDS({"benchmark", benchmark_of(visit, place)},
+                              {"function", name_at(visit, name, file)}, metric_of(place)));
+    return link_to_side(visit, "function", side, CARRY_MEASURE,
+                        FIELDS({"function", id ? link_function_name(visit, id, sides[side].runs.json,
+                                                                    sides[BASE].term != NULL, name)
+                                               : name_at(visit, name, file)}));
 }
 
-static void link_cell(const struct linking *l)
+/* In a history, a run leads to what that is of. */
+static const char *link_run(struct visit *visit, const struct link_place *place, int64_t id)
 {
-    const struct column *column = l->place->column;
-    struct value value = l->place->row[column - l->place->section->columns.items];
+    const char *function = table_fact(place->section, "function").text,
+               *case_name = table_fact(place->section, "case").text;
+    bool is_results =
+        case_name || text_in(place, "outcome") || value_as_integer(place_cell(place, "of_cases"));
+    return link_to(visit,
+                   is_results ? "results"
+                   : function ? "function"
+                              : "top",
+                   CARRY_MEASURE,
+                   FIELDS({"run", link_number(visit, id)}, {"function", function}, {"case", case_name},
+                          metric_of(place)));
+}
+
+static const char *link_cell(struct visit *visit, const struct link_place *place)
+{
+    const struct column *column = place->column;
     struct span name = span_of(column->name);
-    int64_t run = value_as_integer(cell(l, address_is(l->address, "runs") ? "id" : "run"));
-    if (value.type == VALUE_NULL)
-        return;
-    if (span_is(name, "benchmark") && value.type == VALUE_TEXT) {
-        buffer_add_text(l->url, "/benchmark");
-        url_add_field(l->url, "benchmark", value_as_span(value));
-        url_add_measure(l->url, l->address);
-    } else if (address_is(l->address, "sql")) {
-        link_query_cell(l, name, value);
-    } else if (column->type == COLUMN_FUNCTION || span_is(name, "via")) {
-        link_function(l, value_as_span(value));
-    } else if (column->type == COLUMN_RUN || (span_is(name, "name") && run)) {
-        link_run(l, column->type == COLUMN_RUN ? value_as_integer(value) : run);
-    } else if (span_is(name, "cycle") && !address_is(l->address, "cycles") && l->visit->subject.run) {
-        start_run_page(l, "/cycles", span_of(l->visit->subject.run));
-        url_add_measure(l->url, l->address);
-    } else if (span_is(name, "metric") && address_is(l->address, "info")) {
-        start_run_page(l, "/top", span_of(l->visit->subject.run));
-        url_add_field(l->url, "metric", value_as_span(value));
-    } else if (span_is(name, "thread") && address_is(l->address, "top")) {
-        same_page(l, "by");
-        url_add_field(l->url, "thread", value_as_span(value));
+    struct value value = place->row[column - place->section->columns.items];
+    bool is_of_case = span_is(name, "case") || (column->type == COLUMN_FUNCTION && !value.type);
+    if (is_of_case && text_in(place, "case"))
+        return link_case(visit, place);
+    if (!value.type)
+        return NULL;
+    if (span_is(name, "benchmark"))
+        return link_to(visit, "benchmark",
+                       CARRY_RULES | (page_takes(visit->page, "window") ? CARRY_MEASURE : 0),
+                       FIELDS({"benchmark", value.text}));
+    if (span_is(name, "finding"))
+        return link_to(visit, "finding", CARRY_JUDGING,
+                       FIELDS({"id", value.text}, {"benchmark", benchmark_of(visit, place)}));
+    if (column->type == COLUMN_FUNCTION || span_is(name, "function"))
+        return link_function(visit, place, value.text, true);
+    if (span_is(name, "via") && table_column(place->section, "function"))
+        return link_function(visit, place, value.text, false);
+    if (column->type == COLUMN_RUN || span_is_among(name, "run since until good_run"))
+        return link_run(visit, place, value_as_integer(value));
+    if (span_is(name, "name") && place_cell(place, "run").type)
+        return link_run(visit, place, value_as_integer(place_cell(place, "run")));
+    if (span_is(name, "cycle") && !table_column(place->section, "members") && visit->subject.sides[NEW].term)
+        return link_to_side(visit, "cycles", NEW, CARRY_MEASURE, NULL);
+    return NULL;
+}
+
+/* A report may hold back some rows until it has no limit. */
+static const char *link_more_rows(struct visit *visit, const struct table *section)
+{
+    int64_t rows = (int64_t)table_row_count(section), limit = ROWS_ON_A_PAGE;
+    span_integer(span_of(visit_field(visit, "limit")), &limit);
+    bool wants_all = limit > INT32_MAX || rows < limit || rows + section->omitted <= 5 * limit;
+    if (!page_takes(visit->page, "limit"))
+        return NULL;
+    return link_to(visit, visit->page->route, CARRY_ALL,
+                   FIELDS({"root", visit_field(visit, "root")},
+                          {"limit", wants_all ? "0" : link_number(visit, 5 * limit)}));
+}
+
+const char *link_of_place(const struct link_place *place, void *context)
+{
+    struct visit *visit = context;
+    const char *own = visit->page->link ? visit->page->link(visit, place) : NULL;
+    if (own)
+        return own;
+    if (place->kind == LINK_CELL)
+        return link_cell(visit, place);
+    if (place->kind == LINK_FRAME &&
+        !visit_field(visit, "separator")) /* Another may stand within a name too. */
+        return link_function(visit, place,
+                             visit_text(visit, "%.*s", (int)place->frame.size, place->frame.data), false);
+    return place->kind == LINK_MORE_ROWS ? link_more_rows(visit, place->section) : NULL;
+}
+
+/* The script adds the function's name. A pattern could not tell it from others. */
+void link_frames(struct visit *visit, const struct flame *flame, const struct picture_spec *spec,
+                 struct flame_links *out)
+{
+    const char **names = arena_array(&visit->address.arena, flame->functions.count, sizeof *names);
+    const char *run = link_runs(visit, &spec->shown.runs), *base = link_runs(visit, &spec->base);
+    const char *benchmark = span_is_digits(span_of(run)) && (!base || span_is_digits(span_of(base)))
+                                ? NULL
+                                : visit->subject.benchmark;
+    visit->has_failed |= !names;
+    for (size_t i = 1; names && i < flame->functions.count; i++) {
+        const struct flame_function *function = &flame->functions.items[i];
+        names[i] =
+            link_function_name(visit, function->id, spec->shown.runs.json, base != NULL, function->key);
     }
-}
-
-/* A page that has all its rows sorts them itself. */
-static void link_heading(const struct linking *l)
-{
-    struct span name = span_of(l->place->column->name);
-    bool is_name = span_is(name, "function") || span_is(name, span_of(address_field(l->address, "by")).data);
-    if (!address_is(l->address, "top") || !l->place->section->omitted ||
-        !(is_name || span_is_among(name, "self total calls")))
-        return;
-    same_page(l, "sort");
-    url_add_field(l->url, "sort", is_name ? span_of("name") : name);
-}
-
-/* An inverted tree that was cut short numbers its nodes in its own way. */
-static bool has_lasting_ids(const struct call *call)
-{
-    return !call_flag(call, "invert") || call_flag(call, "root") ||
-           !(call_flag(call, "min-pct") || call_flag(call, "max-level"));
-}
-
-void visit_add_link(struct buffer *url, const struct link_place *place, const void *context)
-{
-    const struct visit *visit = context;
-    const struct linking l = {url, visit, &visit->address, place};
-    if (place->kind == LINK_CELL) {
-        link_cell(&l);
-    } else if (place->kind == LINK_FRAME && !address_field(l.address, "separator")) {
-        link_function(&l, place->frame); /* Another separator may stand within a name too. */
-    } else if (place->kind == LINK_HEADING) {
-        link_heading(&l);
-    } else if (place->kind == LINK_CHILDREN && address_is(l.address, "tree") &&
-               has_lasting_ids(&visit->call)) {
-        same_page(&l, "run root max-level min-pct hot limit");
-        url_add_field(url, "run", span_of(visit->subject.run));
-        url_add_number(url, "root", value_as_integer(cell(&l, "id")));
-        buffer_add_text(url, "&max-level=1&limit=0");
-    } else if (place->kind == LINK_MORE_ROWS && *visit->address.route &&
-               !address_is(l.address, "sql benchmark")) {
-        same_page(&l, "limit");
-        url_add_number(url, "limit", 5 * (int64_t)table_row_count(place->section));
-    }
+    const char *focus = link_to(visit, "flame", CARRY_MEASURE,
+                                FIELDS({"run", run}, {"base", base}, {"benchmark", benchmark},
+                                       {"metric", spec->shown.metric}, {"focus", "_"}));
+    out->names = names;
+    out->function =
+        visit_text(visit, "%s&function=",
+                   link_to(visit, "function", CARRY_MEASURE,
+                           FIELDS({"run", run}, {"benchmark", benchmark}, {"metric", spec->shown.metric})));
+    out->focus = spec->shown.filters.regex || !*focus
+                     ? NULL
+                     : visit_text(visit, "%.*s", (int)strlen(focus) - 1, focus);
 }

@@ -1,148 +1,244 @@
 #include "cli/web/visit.h"
 
 #include "cli/render/document.h"
+#include "cli/render/html.h"
 #include "cli/render/markup.h"
+#include "cli/web/links.h"
 #include "schema/support/clock.h"
 #include "schema/support/text.h"
 
-static const char subject_sql[] = {
-#include "query/pictures/subject.sql.inc"
-};
+/* What goes along from page to page, and need not suit the next run or view. The likeliest come first. */
+#define CARRIED_FIELDS                                                                                       \
+    "root sort per-call by backtrace thread label between interval through case metric unit"
 
-enum { STEPS_BETWEEN_LOOKS = 20000, MOST_BODY_MIB = 256 };
-
-struct route {
-    const char *name;
-    bool (*show)(struct visit *visit, struct error *err);
-    bool has_data; /* It is also served as JSON and CSV. */
-};
-
-/* docs/pictures.md lists these. A command that is not here cannot be reached. */
-static const struct route routes[] = {
-    {"", page_home},
-    {"benchmark", page_benchmark},
-    {"flame", page_flame},
-    {"sql", page_sql, true},
-    {"runs", page_report, true},
-    {"info", page_report, true},
-    {"top", page_report, true},
-    {"tree", page_report, true},
-    {"nodes", page_report, true},
-    {"stacks", page_report, true},
-    {"callers", page_report, true},
-    {"callees", page_report, true},
-    {"function", page_report, true},
-    {"cycles", page_report, true},
-    {"diff", page_report, true},
-    {"check", page_report, true},
-    {"changes", page_report, true},
-    {"history", page_report, true},
-};
-
-static const struct route *find_route(const struct address *address, const char *path, struct error *err)
+const char *visit_text(struct visit *visit, const char *format, ...)
 {
-    struct nearest nearest = {.typed = address->route};
-    for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        if (strcmp(routes[i].name, address->route) == 0 &&
-            (routes[i].has_data || strcmp(address->format, "html") == 0))
-            return &routes[i];
-        if (*routes[i].name)
-            nearest_offer(&nearest, span_of(routes[i].name));
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vformat(&visit->address.arena, format, args);
+    va_end(args);
+    visit->has_failed |= !text;
+    return text ? text : "";
+}
+
+bool visit_report(struct visit *visit, struct table *out, struct error *err)
+{
+    return (visit->page->report ? visit->page->report(visit, out, err)
+                                : visit->call.command->report(&visit->call, out, err)) &&
+           (!visit->call.is_for_people || table_load(out, err));
+}
+
+void visit_add_heading(struct visit *visit, const char *title, const struct table *report)
+{
+    buffer_add_text(&visit->title, title);
+    markup(&visit->content, "<h1>%s</h1>\n", title);
+    if (report)
+        document_add_headers(&visit->content, report);
+}
+
+bool visit_add_rows(struct visit *visit, struct table *report, struct error *err)
+{
+    return html_add_sections(&visit->content, report, &visit->linker, err) && table_check(report, err);
+}
+
+void visit_turn_rows(struct table *report)
+{
+    size_t count = table_row_count(report);
+    for (size_t i = 0; i < count / 2; i++) {
+        struct value *first = table_row(report, i), *last = table_row(report, count - 1 - i);
+        for (size_t j = 0; j < report->columns.count; j++) {
+            struct value kept = first[j];
+            first[j] = last[j];
+            last[j] = kept;
+        }
     }
-    (void)fail(err, "start at the first page, /", "there is no page %s", path);
-    nearest_hint(&nearest, err);
-    return NULL;
 }
 
-bool visit_is_late(const struct visit *visit)
+void visit_add_links(struct visit *visit, const struct field *links)
 {
-    return visit->deadline > 0 && clock_seconds() > visit->deadline;
+    markup(&visit->content, "<div class=\"links\">");
+    for (; links->name; links++)
+        if (links->value)
+            markup(&visit->content, "<a href=\"%s\">%s</a>", links->value, links->name);
+    markup(&visit->content, "</div>\n");
 }
 
-static int should_stop(void *visit)
+void visit_add_absence(struct visit *visit, const char *title, const char *reason)
 {
-    return visit_is_late(visit);
+    visit->has_no_report = true;
+    visit_add_heading(visit, title, NULL);
+    markup(&visit->content, "<p class=\"header\">%s</p>\n", reason);
 }
 
-static bool open_warehouse(struct visit *visit, const char *path, struct error *err)
-{
-    struct call *call = &visit->call;
-    if (!(call->warehouse = warehouse_open(path, WAREHOUSE_UNTOUCHED, NULL, err))) {
-        /* Only a connection that may write can undo what a killed import left. */
-        sqlite3_close_v2(warehouse_open(path, WAREHOUSE_READ, NULL, err));
-        call->warehouse = warehouse_open(path, WAREHOUSE_UNTOUCHED, NULL, err);
-    }
-    if (!call->warehouse || !query_add_functions(call->warehouse, err) ||
-        !call_open(call, WAREHOUSE_READ, err))
-        return false;
-    visit->deadline = visit->most_seconds > 0 ? clock_seconds() + visit->most_seconds : 0;
-    sqlite3_progress_handler(call->warehouse, STEPS_BETWEEN_LOOKS, should_stop, visit);
-    return true;
-}
+/* ---- Making a page ---- */
 
-bool visit_find_subject(struct visit *visit, const char *run, const char *benchmark, struct error *err)
+static bool show_report(struct visit *visit, struct error *err)
 {
-    struct query *q = &visit->call.query;
-    struct run_set runs;
-    struct value row[4];
-    visit->subject = (struct subject){.benchmark = benchmark};
-    if (!run)
-        return true;
-    if (!runs_select(q, run, benchmark, SELECT_TO_LIST, &runs, err) ||
-        !sql_row(q->db, subject_sql, PARAMS({"run", value_integer(runs.ids[runs.count - 1])}), &q->arena, row,
-                 4, err))
-        return false;
-    /* A link must lead to the same run tomorrow, when `latest` is another. */
-    visit->subject =
-        (struct subject){runs.count == 1 ? arena_format(&q->arena, "%lld", (long long)runs.ids[0]) : run,
-                         runs.count == 1 ? row[0].text : runs.label,
-                         row[1].text,
-                         runs.ids[runs.count - 1],
-                         runs.count == 1 ? value_as_integer(row[2]) : 0,
-                         runs.count == 1 ? value_as_integer(row[3]) : 0};
-    return visit->subject.run || fail_memory(err);
-}
-
-static ssize_t add_to_body(void *context, const char *bytes, size_t size)
-{
-    struct buffer *body = context;
-    if (body->size + size > (size_t)MOST_BODY_MIB << 20)
-        return 0;
-    buffer_add_bytes(body, bytes, size);
-    return (ssize_t)size;
-}
-
-bool visit_send_data(struct visit *visit, struct table *table, bool is_of_query, struct error *err)
-{
-    FILE *stream = fopencookie(&visit->body, "w", (cookie_io_functions_t){.write = add_to_body});
-    if (!stream)
-        return fail_memory(err);
-    const struct renderer *renderer = renderer_named(span_of(visit->address.format));
-    const struct render_options options = {0};
-    bool ok = is_of_query ? render_results(renderer, table, &options, stream, err)
-                          : table_check(table, err) && renderer->write(table, &options, stream, err);
-    if (ok && (fflush(stream) != 0 || ferror(stream)))
-        ok = fail(err, "ask for fewer rows, or use the command line, which sets no limit",
-                  "the answer is larger than the limit of %d MiB", MOST_BODY_MIB);
-    fclose(stream);
+    struct table table = {0};
+    bool ok = visit_report(visit, &table, err);
+    if (ok)
+        visit_add_heading(visit, table.title, &table);
+    ok = ok && visit_add_rows(visit, &table, err);
+    table_free(&table);
     return ok;
 }
 
-void visit_add_failure(struct visit *visit, const struct error *err)
+static bool try_to_show(struct visit *visit, struct error *err)
 {
-    markup(&visit->content,
-           "<div class=\"card failure\" role=\"alert\"><p><b>%s</b></p><p class=\"quiet\">%s</p></div>\n",
-           err->message, err->hint);
+    visit->document_flags = 0;
+    visit->has_no_report = false;
+    visit->title.size = visit->content.size = 0;
+    return visit_parse(visit, err) && lease_lock(&visit->lease, err) &&
+           (visit->page->show ? visit->page->show : show_report)(visit, err);
+}
+
+/* If the page can be shown without those fields, they stay dropped. */
+static bool try_without(struct visit *visit, const char *names)
+{
+    struct address *address = &visit->address;
+    size_t count = address->fields.count;
+    struct field *before = arena_array(&address->arena, count + 1, sizeof *before);
+    struct error ignored;
+    if (!before || !count || visit->lease.end)
+        return false;
+    memcpy(before, address->fields.items, count * sizeof *before);
+    address_drop(address, names);
+    if (address->fields.count < count && try_to_show(visit, &ignored)) {
+        markup(&visit->notices, "<p class=\"aside-note\" role=\"status\">This is shown without");
+        for (size_t i = 0; i < count; i++)
+            if (span_is_among(span_of(before[i].name), names))
+                markup(&visit->notices, " <code>%s=%s</code>", before[i].name, before[i].value);
+        return true;
+    }
+    memcpy(address->fields.items, before, count * sizeof *before);
+    address->fields.count = count;
+    return false;
+}
+
+/* A choice that does not apply here is left out, and the page says so. */
+static bool show_leniently(struct visit *visit, struct error *err)
+{
+    bool is_shown = false;
+    if (try_to_show(visit, err))
+        return true;
+    for (struct span rest = span_of(CARRIED_FIELDS), name; !is_shown && span_next_word(&rest, &name);)
+        is_shown = try_without(visit, visit_text(visit, "%.*s", SPAN_SHOWN(name)));
+    if (!is_shown && !try_without(visit, CARRIED_FIELDS))
+        return false;
+    struct span reason = span_of(err->message), option, rest;
+    if (span_starts(reason, "--") && span_split(reason, ": ", &option, &rest))
+        reason = rest;
+    markup(&visit->notices, ": %s.</p>\n", reason.data);
+    return true;
+}
+
+/* Results have a page of their own, and the filter bar's two fields become one filter. */
+static const char *better_address(struct visit *visit)
+{
+    const struct subject_side *new = &visit->subject.sides[NEW];
+    if (new->traits.is_results && !(visit->page->flags & PAGE_OF_RESULTS))
+        return link_to_side(visit, "results", NEW, 0, NULL);
+    if (!visit_field(visit, "filter") || !filter_exists(visit_field(visit, "filter")))
+        return NULL;
+    struct span name = span_trim(span_of(visit_field(visit, "name")));
+    struct field added = {visit_field(visit, "filter"), visit_text(visit, "%.*s", (int)name.size, name.data)};
+    address_drop(&visit->address, "filter name");
+    return link_to(visit, visit->page->route, CARRY_ALL | KEEP_TERMS, FIELDS(added));
+}
+
+static bool show(struct visit *visit, struct error *err)
+{
+    struct error refusal;
+    bool has_subject = subject_find(visit, err);
+    if ((visit->location = better_address(visit)) || !has_subject)
+        return visit->location != NULL;
+    if (visit->form && visit_parse(visit, &refusal) && visit->page->post(visit, &refusal))
+        return true;
+    if (visit->form) {
+        lease_explain(&visit->lease, &refusal);
+        html_add_failure(&visit->notices, &refusal);
+        visit->status = HTTP_BAD_REQUEST;
+    }
+    return show_leniently(visit, err);
+}
+
+/* ---- From a path to an answer ---- */
+
+/* All links are relative, so behind a proxy any prefix will do. */
+static const char *name_in_path(struct visit *visit, bool *is_asset)
+{
+    struct span directory = {0}, name = span_of(visit->path);
+    span_split_last(name, "/", &directory, &name);
+    *is_asset = span_chop(&directory, "/assets");
+    visit->root = *is_asset ? "../" : "";
+    for (size_t i = 0; !visit->server->listens_on && i < directory.size; i++)
+        visit->root = directory.data[i] == '/' ? visit_text(visit, "../%s", visit->root) : visit->root;
+    return name.data;
+}
+
+static bool send_asset(struct visit *visit, const char *name)
+{
+    for (size_t i = 0; i < ASSETS; i++) {
+        if (strcmp(assets[i].name, name) == 0) {
+            visit->type = assets[i].is_script ? "text/javascript" : "text/css";
+            buffer_add_text(&visit->body, assets[i].text);
+        }
+    }
+    return visit->type != NULL;
+}
+
+static bool find_page(struct visit *visit, struct error *err)
+{
+    const struct page *page = *visit->root ? NULL : page_named(visit->address.route);
+    struct nearest nearest = {.typed = visit->address.route};
+    if (page && !page->command && visit->server->hides_sql)
+        return fail(err, "'profdb serve --listen' has it only with --sql", "the SQL page is off");
+    if (page && (page->flags & PAGE_HAS_DATA || visit->call.is_for_people))
+        return (visit->page = page) != NULL;
+    for (size_t i = 0; pages[i]; i++)
+        if (*pages[i]->route)
+            nearest_offer(&nearest, span_of(pages[i]->route));
+    (void)fail(err, "start at the first page, /", "there is no page %s", visit->path);
+    nearest_hint(&nearest, err);
+    return false;
+}
+
+static bool open_warehouse(struct visit *visit, struct error *err)
+{
+    struct call *call = &visit->call;
+    double seconds = visit->server->most_seconds;
+    visit->lease.deadline = seconds > 0 ? clock_seconds() + seconds : 0;
+    if (!lease_open(&visit->lease, WAREHOUSE_UNTOUCHED, err))
+        return false;
+    call->query.db = call->warehouse = visit->lease.db;
+    return lease_lock(&visit->lease, err);
+}
+
+/* A status other than HTTP_OK comes with an error. */
+static enum http_status answer(struct visit *visit, const char *name, struct error *err)
+{
+    bool is_parsed = address_parse(&visit->address, name, visit->query, err) &&
+                     address_parse(&visit->posted, "", visit->form, err);
+    visit->call.is_for_people = strcmp(visit->address.format, "html") == 0;
+    if (!is_parsed)
+        return HTTP_BAD_REQUEST;
+    if (!find_page(visit, err))
+        return HTTP_NOT_FOUND;
+    if (visit->form && !visit->page->post) {
+        (void)fail(err, "only a finding's page takes a form", "nothing can be posted to %s", visit->path);
+        return HTTP_BAD_METHOD;
+    }
+    if (!open_warehouse(visit, err))
+        return HTTP_UNAVAILABLE;
+    if (visit->call.is_for_people ? show(visit, err) : visit_send_data(visit, err))
+        return HTTP_OK;
+    return visit->lease.end ? HTTP_UNAVAILABLE : HTTP_BAD_REQUEST;
 }
 
 static void explain(struct visit *visit, struct error *err)
 {
-    if (visit_is_late(visit)) {
-        visit->status = HTTP_UNAVAILABLE;
-        (void)fail(err, "narrow it to one benchmark or run, or give 'profdb serve' a longer --time-limit",
-                   "this page took longer than the limit of %g s", visit->most_seconds);
-    }
-    if (strcmp(visit->address.format, "html") != 0) {
+    lease_explain(&visit->lease, err);
+    if (!visit->call.is_for_people) {
         visit->address.format = "json";
         visit->body.size = 0;
         buffer_add_text(&visit->body, "{\"error\": ");
@@ -153,77 +249,64 @@ static void explain(struct visit *visit, struct error *err)
         return;
     }
     visit->document_flags = 0;
-    visit->title.size = visit->content.size = 0;
-    buffer_add_text(&visit->title,
-                    visit->status == HTTP_NOT_FOUND ? "No such page" : "This page cannot be shown");
-    markup(&visit->content, "<h1>%s</h1>\n", buffer_text(&visit->title));
-    visit_add_failure(visit, err);
+    visit->title.size = visit->content.size = visit->notices.size = 0;
+    visit_add_heading(visit, visit->status == HTTP_NOT_FOUND ? "No such page" : "This page cannot be shown",
+                      NULL);
+    html_add_failure(&visit->content, err);
 }
 
 static void finish_page(struct visit *visit)
 {
-    unsigned flags = visit->document_flags | DOCUMENT_SERVED;
+    struct buffer *out = &visit->body;
     buffer_add_text(&visit->title, visit->title.size ? " \xc2\xb7 profdb" : "profdb");
-    document_start(&visit->body, buffer_text(&visit->title), flags);
-    visit_add_masthead(&visit->body, visit);
-    markup(&visit->body, "<main>\n");
-    buffer_add(&visit->body, buffer_span(&visit->content));
-    markup(&visit->body, "</main>\n");
-    document_end(&visit->body, flags);
-    visit->body.failed |= visit->title.failed || visit->content.failed;
+    document_start(out, buffer_text(&visit->title), visit->root, visit->document_flags);
+    visit_add_masthead(out, visit);
+    markup(out, "<main id=\"content\">\n");
+    if (visit->page)
+        visit_add_toolbar(out, visit);
+    buffer_add(out, buffer_span(&visit->notices));
+    buffer_add(out, buffer_span(&visit->content));
+    markup(out, "</main>\n");
+    document_end(out, visit->root, visit->document_flags);
+    out->failed |= visit->title.failed || visit->notices.failed || visit->content.failed;
 }
 
-static bool send_asset(struct visit *visit, const char *path)
-{
-    for (size_t i = 0; i < ASSETS; i++) {
-        if (strcmp(assets[i].path, path) == 0) {
-            visit->type = assets[i].is_script ? "text/javascript" : "text/css";
-            buffer_add_text(&visit->body, assets[i].text);
-        }
-    }
-    return visit->type != NULL;
-}
-
-static enum http_status show(struct visit *visit, const char *warehouse, const char *path, const char *query,
-                             struct error *err)
-{
-    if (!address_parse(&visit->address, path, query, err))
-        return HTTP_BAD_REQUEST;
-    const struct route *route = find_route(&visit->address, path, err);
-    if (!route)
-        return HTTP_NOT_FOUND;
-    visit->call.forbids_paths = true;
-    visit->call.is_for_people = strcmp(visit->address.format, "html") == 0;
-    visit->linker = (struct linker){visit_add_link, visit};
-    if (!open_warehouse(visit, warehouse, err))
-        return HTTP_UNAVAILABLE;
-    return route->show(visit, err) ? HTTP_OK : HTTP_BAD_REQUEST;
-}
-
-void visit_answer(struct visit *visit, const char *warehouse, const char *path, const char *query)
+void visit_answer(struct visit *visit)
 {
     struct error err = {0};
+    bool is_asset;
+    const char *name = name_in_path(visit, &is_asset);
     visit->status = HTTP_OK;
-    if (send_asset(visit, path))
+    if (is_asset && !visit->form && strcmp(visit->root, "../") == 0 && send_asset(visit, name))
         return;
-    visit->status = show(visit, warehouse, path, query, &err);
-    sqlite3_close_v2(visit->call.warehouse);
+    visit->call = (struct call){visit->server->console, .forbids_paths = true};
+    visit->lease.server = visit->server;
+    visit->namer.q = &visit->call.query;
+    visit->linker = (struct linker){link_of_place, visit};
+    enum http_status status = answer(visit, name, &err);
+    function_namer_free(&visit->namer);
+    lease_close(&visit->lease);
     visit->call.warehouse = NULL;
-    if (visit->status != HTTP_OK)
+    visit->status = status != HTTP_OK ? status : visit->location ? HTTP_SEE_OTHER : visit->status;
+    if (status != HTTP_OK)
         explain(visit, &err);
     struct span format = span_of(visit->address.format);
     visit->type = span_is(format, "json")  ? "application/json"
                   : span_is(format, "csv") ? "text/csv"
                                            : "text/html";
-    if (span_is(format, "html"))
+    if (visit->call.is_for_people && !visit->location)
         finish_page(visit);
+    visit->body.failed |= visit->has_failed;
 }
 
 void visit_free(struct visit *visit)
 {
+    subject_free(&visit->subject);
     call_free(&visit->call);
     address_free(&visit->address);
+    address_free(&visit->posted);
     buffer_free(&visit->title);
+    buffer_free(&visit->notices);
     buffer_free(&visit->content);
     buffer_free(&visit->body);
 }

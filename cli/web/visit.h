@@ -3,11 +3,14 @@
 #define CLI_WEB_VISIT_H
 
 #include "cli/call.h"
-#include "cli/render/render.h"
 #include "cli/web/address.h"
+#include "cli/web/lease.h"
+#include "cli/web/page.h"
+#include "cli/web/subject.h"
 
 enum http_status {
     HTTP_OK = 200,
+    HTTP_SEE_OTHER = 303,
     HTTP_BAD_REQUEST = 400,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
@@ -15,61 +18,75 @@ enum http_status {
     HTTP_UNAVAILABLE = 503
 };
 
-/* What a page is of, for its menu and links. Its texts live in the call's arena. */
-struct subject {
-    const char *run;       /* as a URL names it; NULL if the page is of no run */
-    const char *run_name;  /* for people; NULL on a benchmark's page, where `run` is only where links lead */
-    const char *benchmark; /* may be NULL */
-    int64_t id, previous, next; /* of the latest of its runs; 0 for none */
-};
+enum { ROWS_ON_A_PAGE = 100 };
 
-/* Set `most_seconds` and the call's console, and leave the rest zero. */
+/* Set the first group, and leave the rest zero. */
 struct visit {
-    double most_seconds; /* as in struct server */
-    struct address address;
+    struct server *server;
+    const char *path;  /* decoded */
+    const char *query; /* may be NULL */
+    const char *form;  /* the body of a POST, else NULL */
+
+    struct address address, posted;
+    const struct page *page; /* NULL if there is none at that address */
+    const char *root;        /* what leads from the address to the pages: "", or "../" and so on */
+    struct lease lease;
     struct call call; /* of the command behind the page */
-    struct subject subject;
+    struct page_subject subject;
+    struct function_namer namer;
     struct linker linker;
-    double deadline;
     unsigned document_flags;
-    struct buffer title, content; /* of an HTML page */
+    struct buffer title, notices, content; /* of an HTML page */
+    bool has_no_report;                    /* The page says why, and there is nothing to download. */
+    bool has_failed;                       /* A text or a link could not be made. */
 
     enum http_status status;
-    const char *type; /* the body's media type */
+    const char *type;     /* the body's media type */
+    const char *location; /* for HTTP_SEE_OTHER */
     struct buffer body;
 };
 
 /* Always gives a status, a type and a body, unless memory runs out. The warehouse is closed by then. */
-void visit_answer(struct visit *visit, const char *warehouse, const char *path, const char *query);
+void visit_answer(struct visit *visit);
 void visit_free(struct visit *visit);
 
 /* ---- For pages ---- */
 
-/* Makes the visit's call one of the command, with the address's fields as its arguments and options. */
-bool visit_parse(struct visit *visit, const char *command, struct error *err);
+/* A text that lives as long as the visit; empty if memory ran out. */
+PRINTF_LIKE(2) const char *visit_text(struct visit *visit, const char *format, ...);
 
-/* Whether its time is up, so that queries fail. */
-bool visit_is_late(const struct visit *visit);
+static inline const char *visit_field(const struct visit *visit, const char *name)
+{
+    return address_field(&visit->address, name);
+}
 
-/* Finds the subject, from a RUN or else a benchmark. Both may be NULL. */
-bool visit_find_subject(struct visit *visit, const char *run, const char *benchmark, struct error *err);
+/* Makes the visit's call one of the page's command, with the address's fields as its arguments and options.
+ */
+bool visit_parse(struct visit *visit, struct error *err);
 
-/* Makes the report the body, as JSON or CSV. With `is_of_query`, each section is a user's result. */
-bool visit_send_data(struct visit *visit, struct table *table, bool is_of_query, struct error *err);
+/* The page's report, with all its rows fetched if it is for people. */
+bool visit_report(struct visit *visit, struct table *out, struct error *err);
 
-bool page_home(struct visit *visit, struct error *err);
-bool page_benchmark(struct visit *visit, struct error *err);
-bool page_report(struct visit *visit, struct error *err);
-bool page_flame(struct visit *visit, struct error *err);
-bool page_sql(struct visit *visit, struct error *err);
+/* The title, and a report's headers. */
+void visit_add_heading(struct visit *visit, const char *title, const struct table *report);
 
-/* The linker's function; the context is the visit. */
-void visit_add_link(struct buffer *url, const struct link_place *place, const void *context);
+/* A report's rows and further sections. */
+bool visit_add_rows(struct visit *visit, struct table *report, struct error *err);
 
-/* Parts of a page: the menus above it, the form that changes what it shows, and a failure. */
-void visit_add_masthead(struct buffer *out, const struct visit *visit);
-bool visit_add_controls(struct visit *visit, struct error *err);
-void visit_add_downloads(struct visit *visit);
-void visit_add_failure(struct visit *visit, const struct error *err);
+/* Puts the last row first. */
+void visit_turn_rows(struct table *report);
+
+/* A row of links to other pages. Each has its text for a name; one with no URL is left out. */
+void visit_add_links(struct visit *visit, const struct field *links);
+
+/* In the report's place: a title, and why there is nothing to show. */
+void visit_add_absence(struct visit *visit, const char *title, const char *reason);
+
+/* Makes the page's report the body, as JSON or CSV (data.c). */
+bool visit_send_data(struct visit *visit, struct error *err);
+
+/* What stands above every page: masthead.c and toolbar.c. */
+void visit_add_masthead(struct buffer *out, struct visit *visit);
+void visit_add_toolbar(struct buffer *out, struct visit *visit);
 
 #endif

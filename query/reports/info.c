@@ -58,8 +58,9 @@ static const char *quoted(struct table *table, const char *word)
 
 static bool list_commands(struct scope *scope, const char *run, struct table *out, struct error *err)
 {
-    static const struct column columns[] = {
-        {"command", COLUMN_TEXT, 0, ""}, {"shows", COLUMN_TEXT, 0, ""}, {0}};
+    static const struct column columns[] = {{"command", COLUMN_TEXT, 0, ""}, {"shows", COLUMN_TEXT, 0, ""},
+                                            {"page", COLUMN_TEXT, UNSEEN},   {"field", COLUMN_TEXT, UNSEEN},
+                                            {"value", COLUMN_TEXT, UNSEEN},  {0}};
     struct table *section = table_add_section(out, "commands", "Start with", err);
     struct value top;
     if (!section || !sql_row(scope->q->db, "SELECT function FROM scope_flat ORDER BY self DESC", NULL,
@@ -68,15 +69,16 @@ static bool list_commands(struct scope *scope, const char *run, struct table *ou
     const struct {
         bool applies;
         const char *command, *rest, *shows;
+        const char *field, *value; /* what stands for `rest` in a URL */
     } starts[] = {
         {true, "top", "", "the functions whose own code costs most"},
-        {table_row_count(out) > 1, "top", " --metric all", "every metric, side by side"},
+        {table_row_count(out) > 1, "top", " --metric all", "every metric, side by side", "metric", "all"},
         {value_as_integer(table_fact(out, "threads")) > 1, "top", " --by thread",
-         "the balance between threads"},
-        {true, "tree", " --hot", "the heavy path, to where the cost spreads out"},
+         "the balance between threads", "by", "thread"},
+        {true, "tree", " --hot", "the heavy path, to where the cost spreads out", "hot", "1"},
         {top.type != VALUE_NULL, "function",
          table_text(section, " %s", quoted(section, value_as_span(top).data)),
-         "its callers, callees and lines"},
+         "its callers, callees and lines", "function", top.text},
         {value_as_integer(table_fact(out, "cycles")) > 0, "cycles", "",
          "the functions that call one another"},
         {true, "flame", " -o flame.html", "a flame graph"},
@@ -86,7 +88,10 @@ static bool list_commands(struct scope *scope, const char *run, struct table *ou
         const char *command =
             table_text(section, "profdb %s %s%s", starts[i].command, quoted(section, run), starts[i].rest);
         if (starts[i].applies)
-            table_add_row(section, (struct value[]){value_text(command), value_text(starts[i].shows)});
+            table_add_row(section,
+                          (struct value[]){value_text(command), value_text(starts[i].shows),
+                                           value_text(starts[i].command), value_text(starts[i].field),
+                                           value_text(starts[i].value)});
     }
     return true;
 }

@@ -46,7 +46,8 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
 /* These three have a row for each run, oldest first, with the columns run name commit taken_at self share
  * total calls kind. `kind` is that of a change that began there. */
 
-/* This one chooses and judges the series itself. */
+/* This one chooses and judges the series itself. If it fails because no run has a cost for the name, it
+ * leaves the fact `has_no_cost`. */
 bool report_history(struct query *q, const struct series_request *request, const char *name, bool is_case,
                     int64_t limit, struct table *out, struct error *err);
 

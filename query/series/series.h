@@ -52,6 +52,9 @@ extern const char series_start_sql[];
 /* Fills series_costs and series_calls for the runs of a benchmark's series, or of all if it is NULL. */
 bool series_prepare(struct query *q, const char *benchmark, const struct filters *filters, struct error *err);
 
+/* Fills the table watched_costs with what each run of every series cost as a whole. */
+bool series_trace_runs(struct query *q, struct error *err);
+
 /* night_of, night_at, unit_factor, age_seconds, is_listed and night_in_words; judge_series; compare_sides.
  * SQLite's status. */
 int add_series_functions(sqlite3 *db);

@@ -119,3 +119,10 @@ struct span commit_shortened(struct span commit)
         digits++;
     return digits == commit.size && digits >= LEAST_HASH ? span_head(commit, SHOWN) : commit;
 }
+
+struct span figure_day(struct value time)
+{
+    struct span day = value_as_span(time), rest;
+    span_split(day, "T", &day, &rest);
+    return day;
+}

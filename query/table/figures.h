@@ -31,6 +31,9 @@ double share_of(struct value part, struct value total);
 /* A hash by its first eight digits; any other commit as it is. */
 struct span commit_shortened(struct span commit);
 
+/* The date of a time in ISO 8601. */
+struct span figure_day(struct value time);
+
 /* "1 run", "2 runs". */
 struct figure figure_plural(int64_t count, const char *noun);
 

@@ -187,6 +187,8 @@ bool report_history(struct query *q, const struct series_request *request, const
                  "FROM watched_costs JOIN series ON id = series",
                  NULL, &q->arena, about, FACTS, err))
         return false;
+    if (!about[NAMESAKES].integer)
+        table_add_flag(out, "has_no_cost", true);
     if (!about[NAMESAKES].integer && is_case)
         return fail(err, "'profdb results' lists the cases and their metrics",
                     "no run of %s has that result for '%s'", about[BENCHMARK].text, function);
@@ -240,6 +242,13 @@ bool report_finding_history(struct query *q, int64_t number, int64_t limit, stru
            sql_row(q->db, "SELECT series, scope FROM series_findings WHERE number = :number", params,
                    &q->arena, finding, 2, err) &&
            trace(q, finding[0], value_as_span(finding[1]).data, limit, out, err);
+}
+
+bool series_trace_runs(struct query *q, struct error *err)
+{
+    const struct param *params = PARAMS({"series", value_null()}, {"is_whole", value_integer(1)});
+    return query_run(q, start_sql, NULL, err) && query_run(q, costs_sql, params, err) &&
+           query_run(q, case_costs_sql, params, err);
 }
 
 bool report_trend(struct query *q, int64_t series, int64_t limit, struct table *out, struct error *err)
