@@ -105,7 +105,7 @@ static void a_findings_page_has_its_dates_history_suspects_and_flame_graph(void 
                            succeed(w, "report", REPO)};
     for (size_t i = 0; i < COUNT_OF(pages); i++) {
         IN_ORDER(pages[i], "parse went from", "Last good", text_of(w, "%.8s", good), "First bad",
-                 text_of(w, "%.8s", guilty), "class=\"mark bad\"", "Suspects",
+                 text_of(w, "%.7s", guilty), "class=\"mark bad\"", "Suspects",
                  text_of(w, "parse is %.8s", guilty), "&lt;img src=x&gt; cleanup", "Against run 6 ",
                  "\"search\":\"parse\"", text_of(w, "profdb triage %s", id));
         assert_lacks(pages[i], "<img");

@@ -1,2 +1,2 @@
 -- Gives one node to the functions that the comparison takes as one.
-UPDATE graph_functions SET node = leader_id FROM series_aliases a WHERE a.function_id = graph_functions.function_id;
+UPDATE graph_functions AS f SET node = leader_id FROM series_aliases a WHERE f.is_base IN (0, 1) AND a.function_id = f.function_id;

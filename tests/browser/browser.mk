@@ -1,5 +1,6 @@
-# The tests that drive Chromium, and the linter of all JavaScript. They need Node.js 20, npm and Chromium
-# (Debian: nodejs npm chromium); $CHROMIUM names another browser than /usr/bin/chromium.
+# The tests that drive Chromium and Firefox, and the linter of all JavaScript. They need Node.js 20, npm, Graphviz and
+# the browsers (Debian: nodejs npm graphviz chromium firefox-esr). $CHROMIUM and $FIREFOX name other programs than
+# those on the PATH, and BROWSERS=chromium leaves Firefox out.
 
 BROWSER_MODULES := tests/browser/node_modules/.package-lock.json
 

@@ -11,5 +11,5 @@ export default [
     // Names come from profiles, and must never be read as markup.
     rules: { 'no-restricted-properties': ['error', { property: 'innerHTML' }, { property: 'outerHTML' }, { property: 'insertAdjacentHTML' }] },
   },
-  { files: ['tests/**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**/*.js'], languageOptions: { globals: { ...globals.node, document: 'readonly' } } },
 ];

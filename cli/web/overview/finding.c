@@ -50,7 +50,7 @@ bool dossier_read(struct overview *o, const char *benchmark, const char *id, str
     }
     for (size_t i = 0; ok && i < history_count(out); i++)
         ok = read_history(o, out, i, err);
-    return ok && accused_read(o->q, number, &out->accused, err);
+    return ok && (!out->has_evidence || accused_read(o->q, number, &out->accused, err));
 }
 
 void dossier_free(struct dossier *dossier)

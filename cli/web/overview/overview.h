@@ -57,9 +57,10 @@ struct chart overview_recent_runs(const struct table *inbox, const struct value 
 
 enum { MOST_PARTS = 3 };
 
-/* What a finding's page takes from the series' tables. A comparison replaces those, so it is read first. All
- * zeros is empty. */
+/* What a finding's page takes from the series' tables. A comparison replaces those, so it is read first. Set
+ * the first, and leave the rest zero. */
 struct dossier {
+    bool has_evidence;                      /* overview_add_evidence will follow. */
     struct table rows;                      /* report_finding */
     struct table histories[1 + MOST_PARTS]; /* of the first rows */
     struct accused accused;

@@ -68,7 +68,7 @@ static void add_inbox(struct report *r)
     overview_add_cards(o, &r->inbox);
 }
 
-static bool add_finding(struct report *r, const struct dossier *d, bool has_evidence, struct error *err)
+static bool add_finding(struct report *r, const struct dossier *d, struct error *err)
 {
     struct overview *o = &r->overview;
     const struct value *row = table_row(&d->rows, 0);
@@ -79,7 +79,7 @@ static bool add_finding(struct report *r, const struct dossier *d, bool has_evid
     o->out->failed |= room.failed;
     buffer_free(&room);
     overview_add_history(o, d);
-    bool ok = !has_evidence || (let_writers_in(r, err) && overview_add_evidence(o, d, err));
+    bool ok = !d->has_evidence || (let_writers_in(r, err) && overview_add_evidence(o, d, err));
     if (table_cell(&d->rows, row, "is_open").integer)
         markup(o->out,
                "<p class=\"note\">To decide: <code>profdb triage %s --as accepted --note WHY</code></p>\n",
@@ -94,11 +94,12 @@ static bool add_findings(struct report *r, struct error *err)
     bool ok = all || fail_memory(err);
     for (size_t i = 0; ok && i < r->listed; i++) {
         const struct value *row = table_row(&r->inbox, i);
+        all[i].has_evidence = i < MOST_WITH_EVIDENCE;
         ok = dossier_read(&r->overview, table_cell(&r->inbox, row, "benchmark").text,
                           table_cell(&r->inbox, row, "finding").text, &all[i], err);
     }
     for (size_t i = 0; all && i < r->listed; i++) {
-        ok = ok && add_finding(r, &all[i], i < MOST_WITH_EVIDENCE, err);
+        ok = ok && add_finding(r, &all[i], err);
         dossier_free(&all[i]);
     }
     free(all);

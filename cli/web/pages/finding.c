@@ -95,7 +95,7 @@ static bool show_finding(struct visit *visit, struct error *err)
 {
     const char *id = finding_of(visit, err);
     struct overview o;
-    struct dossier dossier = {0};
+    struct dossier dossier = {.has_evidence = true};
     struct inquiry inquiry = {0};
     bool ok = id && visit_start_overview(visit, &o, err) &&
               dossier_read(&o, o.request.benchmark, id, &dossier, err) &&
