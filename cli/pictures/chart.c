@@ -78,6 +78,20 @@ static struct figure without_zeros(struct figure figure)
     return figure;
 }
 
+/* There is no room for "15,000,000". */
+static struct figure axis_figure(const struct plot *p, double number)
+{
+    struct figure figure = figure_of(p, number);
+    size_t thousands = 0;
+    if (!strchr(figure.text, ',') || strchr(figure.text, ' ') || p->column->type == COLUMN_SHARE ||
+        p->high < 1e5)
+        return without_zeros(figure);
+    for (; fabs(number) >= 1000 && thousands < 6; thousands++)
+        number /= 1000;
+    snprintf(figure.text, sizeof figure.text, "%.3g%.1s", number, &" kMGTPE"[thousands]);
+    return figure;
+}
+
 static void add_axes(const struct plot *p)
 {
     for (int i = 0; i <= 8 && p->low + i * p->step < p->high + p->step / 2; i++) {
@@ -85,7 +99,7 @@ static void add_axes(const struct plot *p)
         markup(p->out,
                "<line class=\"grid\" x2=\"100%%\" y1=\"%.1f\" y2=\"%.1f\"/><text x=\"-8\" y=\"%.1f\" "
                "text-anchor=\"end\">%s</text>",
-               y, y, y + 4, without_zeros(figure_of(p, number)).text);
+               y, y, y + 4, axis_figure(p, number).text);
     }
     const size_t rows[] = {0, p->count - 1};
     for (size_t i = 0; i < (p->count > 1 ? 2 : 1); i++) {

@@ -126,7 +126,8 @@ static void add_content(struct writing *w, const struct shown_column *shown, siz
     bool is_link = !shown->is_share && html_open_link(w->out, w->linker, place);
     if (shown->column->type == COLUMN_VERDICT) {
         html_add_badge(w->out, text);
-    } else if (shown->column->type == COLUMN_FILE && span_split_last(text, "/", &directory, &base)) {
+    } else if (shown->column->type == COLUMN_FILE && span_split_last(text, "/", &directory, &base) &&
+               span_contains(directory, "/")) {
         markup(w->out, "<span title=\"%s\">\xe2\x80\xa6/%.*s/%.*s</span>", buffer_text(&w->text),
                SPAN_SHOWN(span_base_name(directory)), SPAN_SHOWN(base));
     } else {

@@ -129,6 +129,10 @@ static const char *link_more_rows(struct visit *visit, const struct table *secti
     int64_t rows = (int64_t)table_row_count(section), limit = ROWS_ON_A_PAGE;
     span_integer(span_of(visit_field(visit, "limit")), &limit);
     bool wants_all = limit > INT32_MAX || rows < limit || rows + section->omitted <= 5 * limit;
+    if (table_fact(section, "of_run").type)
+        return link_to(visit, table_column(section, "case") ? "results" : "top", CARRY_MEASURE,
+                       FIELDS({"run", table_fact(section, "of_run").text},
+                              {"metric", table_fact(section, "metric").text}));
     if (!page_takes(visit->page, "limit"))
         return NULL;
     return link_to(visit, visit->page->route, CARRY_ALL,

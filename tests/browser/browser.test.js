@@ -1,3 +1,3 @@
-// profdb's pictures and pages in real browsers. They are one program, so that each browser starts once.
+// profdb's pictures and pages in a real browser. They are one program, so that it starts once.
 import './flames.js';
 import './pages.js';

@@ -34,9 +34,9 @@ browse('with the mouse: from the inbox to the guilty commit, a decision, and an 
   await user.follow('count_words', '.findings a');
   assert.match(await user.text('main'), /likeliest cause .* is 0a5bd14b.*Minor cleanup/s);
   await user.click('.triage label', 'accepted');
-  await user.fill('[name=note]', `Worth it, says ${user.browser}`);
+  await user.fill('[name=note]', 'Worth it');
   await user.follow('Record', 'button');
-  assert.equal(await user.text('.aside-note q'), `Worth it, says ${user.browser}`);
+  assert.equal(await user.text('.aside-note q'), 'Worth it');
   assert.equal(findings('--benchmark', 'words')[0].status, 'accepted');
   await user.follow('profdb');
   assert.doesNotMatch(await user.text('.findings'), /count_words/);
@@ -68,9 +68,9 @@ browse('behind a proxy with a prefix, pages and the form work', async (user) => 
   await user.open(`http://127.0.0.1:${proxy.address().port}/team/perf/`);
   assert.ok(!(await user.texts('.masthead a')).includes('SQL'));
   await user.follow('main.frameChecksum', '.findings a');
-  await user.fill('[name=author]', user.browser);
+  await user.fill('[name=author]', 'Ada');
   await user.follow('Record', 'button');
-  assert.match(await user.text('.aside-note'), new RegExp(`by ${user.browser}`));
+  assert.match(await user.text('.aside-note'), /by Ada/);
   assert.match(await user.url(), /\/team\/perf\/finding/);
   proxy.close().closeAllConnections();
 });
@@ -227,6 +227,6 @@ browse("no page is wider than a phone, or has a function's name out of sight", a
   for (const url of everyPage()) {
     await user.open(url);
     const edges = await user.page.$$eval('html, td.name, td.branch a', (all) => all.map((each) => Math.max(each.scrollWidth, each.getBoundingClientRect().right)));
-    assert.ok(Math.max(...edges) <= 380, url);
+    assert.ok(Math.max(...edges) <= 380, `${url} is ${Math.max(...edges)} wide`);
   }
 });

@@ -1,4 +1,5 @@
-// A warehouse, its server, and the browsers. Any error in the console, dialog or request to the outside fails a test.
+// A warehouse, its server, and the browser that $ENGINE names.
+// Any error in the console, dialog or request to the outside fails a test.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -11,7 +12,7 @@ import puppeteer from 'puppeteer-core';
 
 export const HOSTILE = '</script><img src=x onerror=alert(1)>';
 const ROW = 20;
-const HANG_MS = Number(process.env.HANG_MS ?? 300_000); // Only what would never happen takes this long.
+const HANG_MS = 300_000; // Only what would never happen takes this long.
 
 export const directory = mkdtempSync(join(tmpdir(), 'profdb-browser-'));
 const env = { ...process.env, PROFDB: join(directory, 'profiles.db') };
@@ -41,7 +42,7 @@ function program(variable, ...names) {
   return process.env[variable] ?? paths.find(existsSync) ?? assert.fail(`install ${names[0]}, or set $${variable}`);
 }
 
-// Firefox has the dark theme, and Chromium the light one unless a test says otherwise.
+// Firefox has the dark theme, and Chromium the light one.
 const LAUNCHES = {
   chromium: () => ({
     executablePath: program('CHROMIUM', 'chromium', 'chromium-browser'),
@@ -54,23 +55,23 @@ const LAUNCHES = {
     extraPrefsFirefox: { 'ui.prefersReducedMotion': 1, 'browser.chrome.site_icons': false, 'layout.css.prefers-color-scheme.content-override': 0 },
   }),
 };
-const NAMES = (process.env.BROWSERS ?? 'chromium firefox').split(' ');
-const browsers = {};
+const ENGINE = process.env.ENGINE ?? 'chromium';
+let browser;
 
-before(() => Promise.all(NAMES.map(async (name) => {
-  browsers[name] = await puppeteer.launch({ ...LAUNCHES[name](), timeout: HANG_MS, protocolTimeout: HANG_MS });
-})));
+before(async () => {
+  browser = await puppeteer.launch({ ...LAUNCHES[ENGINE](), timeout: HANG_MS, protocolTimeout: HANG_MS });
+});
 
 after(async () => {
-  await Promise.all(Object.values(browsers).map((browser) => browser.close()));
+  await browser?.close();
   for (const server of servers) server.kill();
   rmSync(directory, { recursive: true });
 });
 
 // What a person does with a page, by the mouse and the keyboard.
 class User {
-  constructor(page, browser) {
-    Object.assign(this, { page, browser, keyboard: page.keyboard });
+  constructor(page) {
+    Object.assign(this, { page, keyboard: page.keyboard });
   }
 
   async open(url) {
@@ -167,20 +168,18 @@ class User {
   }
 }
 
-// A test in each browser. `expected` fits the errors in the console that it brings about itself.
+// `expected` fits the errors in the console that it brings about itself.
 export function browse(name, act, expected = /^$/) {
-  for (const browser of NAMES) {
-    test(`${browser}: ${name}`, async () => {
-      const page = await browsers[browser].newPage();
-      const faults = [];
-      await page.setViewport({ width: 1100, height: 700 });
-      page.setDefaultTimeout(HANG_MS);
-      page.on('console', (message) => message.type() === 'error' && !expected.test(message.text()) && faults.push(message.text()));
-      page.on('pageerror', (error) => faults.push(error.stack));
-      page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-      page.on('request', (request) => /^(http:\/\/127\.0\.0\.1:|file:|data:|about:)/.test(request.url()) || faults.push(request.url()));
-      await act(new User(page, browser)).finally(() => page.close());
-      assert.deepEqual(faults, []);
-    });
-  }
+  test(`${ENGINE}: ${name}`, async () => {
+    const page = await browser.newPage();
+    const faults = [];
+    await page.setViewport({ width: 1100, height: 700 });
+    page.setDefaultTimeout(HANG_MS);
+    page.on('console', (message) => message.type() === 'error' && !expected.test(message.text()) && faults.push(message.text()));
+    page.on('pageerror', (error) => faults.push(error.stack));
+    page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+    page.on('request', (request) => /^(http:\/\/127\.0\.0\.1:|file:|data:|about:)/.test(request.url()) || faults.push(request.url()));
+    await act(new User(page)).finally(() => page.close());
+    assert.deepEqual(faults, []);
+  });
 }

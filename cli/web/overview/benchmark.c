@@ -57,6 +57,9 @@ static bool add_rows(struct overview *o, struct table *table, struct error *err)
 {
     table->omitted = 0;
     html_add_heading(o->out, table, o->level);
+    const char *url = o->linker->url_of(&(struct link_place){LINK_MORE_ROWS, table}, o->linker->context);
+    if (url)
+        markup(o->out, "<div class=\"links\"><a href=\"%s\">Open this run</a></div>\n", url);
     return html_add_rows(o->out, table, o->linker, err) && table_check(table, err);
 }
 

@@ -106,7 +106,7 @@ static void add_facts(struct overview *o, const struct dossier *d)
               (const char *[]){"good_run", "good_name", "good_at", "good_commit"});
     add_night(o, d, is_bad ? "First bad" : "First after",
               (const char *[]){"since", "name", "taken_at", "commit"});
-    if (cell(d, 0, "until_at").type)
+    if (span_is(value_as_span(cell(d, 0, "shape")), "creep"))
         markup(o->out, "<div><dt>Crept until</dt><dd>%.*s</dd></div>",
                SPAN_SHOWN(figure_day(cell(d, 0, "until_at"))));
     add_function(o, d, "Case", "case");

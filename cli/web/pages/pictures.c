@@ -48,6 +48,7 @@ static bool draw(struct visit *visit, const struct drawn_graph *graph, struct er
     if (dot_draw(&(struct dot_drawing){buffer_span(&text), DOT_IN_PAGE, lease_is_over, &visit->lease},
                  &picture, err)) {
         markup(&visit->content,
+               "<label class=\"fit\"><input type=\"checkbox\" checked> Fit the window</label>"
                "<div class=\"graph card\" tabindex=\"0\" role=\"group\" aria-label=\"Call graph\">");
         buffer_add(&visit->content, buffer_span(&picture));
         markup(&visit->content, "</div>\n");
