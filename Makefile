@@ -72,6 +72,6 @@ $(BUILD)/%.inc: %
 	@mkdir -p $(@D) && { od -An -v -tx1 $< | sed -E "s/ (..)/'\\\\x\1',/g"; echo 0; } >$@
 
 include $(wildcard tests/*.mk tests/*/*.mk cli/packaging/*.mk)
--include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,$(LAYERS) tests) -name '*.d' 2>/dev/null)
 
 endif

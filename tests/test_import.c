@@ -194,12 +194,11 @@ static void the_warehouse_is_never_opened_beside_a_write(void **state)
     struct world *w = *state;
     const struct origin origin = origin_of_path(write_file(w, "a", span_of("f;g 1\n")));
     const struct read_request request = {&(struct read_options){0}, &origin, 1};
-    struct read_ahead ahead;
+    struct read_ahead ahead = {0};
     struct profile *profile = NULL;
-    read_ahead_start(&ahead, &request, path_of(w, "./a"));
-    assert_false(ahead.has_started);
-    read_ahead_start(&ahead, &request, path_of(w, "profiles.db"));
-    assert_true(ahead.has_started && read_ahead_finish(&ahead, &profile, &w->err));
+    assert_false(read_ahead_start(&ahead, &request, path_of(w, "./a")));
+    assert_true(read_ahead_start(&ahead, &request, path_of(w, "profiles.db")) &&
+                read_ahead_finish(&ahead, &profile, &w->err));
     profile_free(profile);
 }
 

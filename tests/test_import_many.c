@@ -35,6 +35,19 @@ static void files_are_added_and_reported_in_order_around_a_bad_one(void **state)
                         "1|c\n2|a");
 }
 
+static void a_graph_whose_sums_overflow_costs_no_other_file(void **state)
+{
+    struct world *w = *state;
+    const char *graph = "events: Ir\nfn=a\n1 1\ncfn=b\ncalls=1 1\n1 9000000000000000000\n"
+                        "cfn=c\ncalls=1 1\n1 9000000000000000000\n";
+    struct outcome outcome =
+        profdb(w, "import", write_file(w, "c", span_of("main;c 1\n")), write_file(w, "graph", span_of(graph)),
+               write_file(w, "a", span_of("main;a 2\n")));
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err, "64 bits");
+    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "SELECT name FROM runs ORDER BY id"), "c\na");
+}
+
 static void store_text(struct world *w, const char *text, struct known_rows *known)
 {
     struct origin origin = {"text", -1, span_of(text)};
@@ -79,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(files_imported_together_give_the_rows_that_they_give_one_by_one),
         TEST(files_are_added_and_reported_in_order_around_a_bad_one),
+        TEST(a_graph_whose_sums_overflow_costs_no_other_file),
         TEST(ids_are_forgotten_once_another_process_has_written),
         TEST(a_run_counts_its_distinct_frames),
     };

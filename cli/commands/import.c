@@ -1,5 +1,5 @@
-/* profdb import. Each run is parsed first, and then written in one short transaction. */
-#include "cli/import/jobs.h"
+/* profdb import. Each run is parsed first, and then written. */
+#include "cli/import/group.h"
 #include "cli/import/joined.h"
 #include "cli/import/read_ahead.h"
 #include "cli/progress.h"
@@ -15,9 +15,9 @@ struct importer {
     struct profile *results; /* of --results, or NULL */
     size_t current;
     struct read_ahead next;
-    struct known_rows known;
+    struct group group;
     struct progress_bar bar;
-    int64_t added, repeated, skipped, failed;
+    int64_t skipped, failed;
 };
 
 static void show_progress(void *context, const char *name, int64_t done)
@@ -31,32 +31,6 @@ static void show_progress(void *context, const char *name, int64_t done)
                   part < 0 ? part : ((double)im->current + part) / (double)im->jobs.list.count);
 }
 
-static void say_added(const struct importer *im, const struct job *job, const struct profile *profile,
-                      int64_t run)
-{
-    const struct metric *metric = &profile->metrics.items[profile->default_metric];
-    struct buffer notes = {0};
-    for (size_t i = 0; i < profile->facts.count; i++) {
-        const struct fact *fact = &profile->facts.items[i];
-        if (strcmp(fact->kind, "fact") != 0)
-            buffer_format(&notes, "; %s: %s (%s)", fact->kind, fact->key, figure_count(fact->value).text);
-    }
-    int64_t outcomes[CASE_FAILED + 1] = {0};
-    for (size_t i = 1; i < profile->cases.count; i++)
-        outcomes[profile->cases.items[i].outcome]++;
-    for (enum case_outcome outcome = CASE_FAILED; outcome > CASE_OK; outcome--)
-        if (outcomes[outcome])
-            buffer_format(&notes, "; %lld %s", (long long)outcomes[outcome],
-                          outcome == CASE_FAILED ? "failed" : "skipped");
-    console_say(im->call->console, "run %lld of %s: %s%s (%s, %s)%s", (long long)run, job->spec.benchmark,
-                job->origins[0].name, job->count > 1 ? " and others" : "", profile->format,
-                profile_is_results(profile)
-                    ? figure_plural((int64_t)profile->cases.count - 1, "case").text
-                    : figure_amount(metric->total, metric->spec.unit.data, metric->spec.name.data).text,
-                buffer_text(&notes));
-    buffer_free(&notes);
-}
-
 static struct read_request request_of(struct importer *im, const struct job *job)
 {
     return (struct read_request){&im->options,    job->origins,
@@ -64,33 +38,15 @@ static struct read_request request_of(struct importer *im, const struct job *job
                                  job->were_found, {show_progress, im}};
 }
 
-/* Gives the current job's profile, and sets the next one going. */
+/* Gives the current job's profile, and sets the next ones going. */
 static bool read_job(struct importer *im, const struct job *job, struct profile **out, struct error *err)
 {
     struct read_request request = request_of(im, job);
-    bool ok =
-        im->next.has_started ? read_ahead_finish(&im->next, out, err) : profile_read(&request, out, err);
-    if (im->current + 1 < im->jobs.list.count) {
-        request = request_of(im, job + 1);
-        read_ahead_start(&im->next, &request, call_warehouse_path(im->call));
+    bool ok = im->next.count ? read_ahead_finish(&im->next, out, err) : profile_read(&request, out, err);
+    for (bool goes = true; goes && im->current + im->next.count + 1 < im->jobs.list.count;) {
+        request = request_of(im, job + im->next.count + 1);
+        goes = read_ahead_start(&im->next, &request, call_warehouse_path(im->call));
     }
-    return ok;
-}
-
-static bool store(struct importer *im, const struct job *job, const struct profile *profile, int64_t *run,
-                  struct error *err)
-{
-    bool is_new, ok = call_open(im->call, WAREHOUSE_CREATE, err) &&
-                      store_once(im->call->warehouse, profile, &job->spec,
-                                 im->jobs.list.count > 1 ? &im->known : NULL, run, &is_new, err);
-    progress_clear(&im->bar);
-    if (ok && is_new)
-        say_added(im, job, profile, *run);
-    else if (ok)
-        console_say(im->call->console, "nothing added: %s is already run %lld of %s", job->origins[0].name,
-                    (long long)*run, job->spec.benchmark);
-    im->added += ok && is_new;
-    im->repeated += ok && !is_new;
     return ok;
 }
 
@@ -99,7 +55,7 @@ static bool store_joined(struct importer *im, const struct job *job, struct job 
 {
     struct origin origin = origin_of_path(call_option(im->call, "results"));
     int64_t run;
-    return store(im, &(struct job){&origin, 1, .spec = job->spec}, im->results, &run, err) &&
+    return group_store(&im->group, &(struct job){&origin, 1, .spec = job->spec}, im->results, &run, err) &&
            joined_point_to(im->call, im->call->warehouse, run, &tied->spec, err);
 }
 
@@ -112,16 +68,21 @@ static bool import_job(struct importer *im, const struct job *job, struct error 
          is_read = read_job(im, job, &profile, err) &&
                    (!profile || !im->results || joined_tie(im->call, profile, im->results, &tied.spec, err));
     progress_clear(&im->bar);
-    if (!is_read) {
+    if (is_read && profile) {
+        ok = (!im->results || store_joined(im, job, &tied, err)) &&
+             group_store(&im->group, &tied, profile, &(int64_t){0}, err);
+    } else if (!is_read) {
+        const struct error refusal = *err;
+        ok = group_commit(&im->group, err);
         im->failed++;
-        console_complain(im->call->console, err);
-    } else if (!profile) {
+        console_complain(im->call->console, &refusal);
+    } else {
+        ok = group_commit(&im->group, err);
         im->skipped++;
         console_say(im->call->console, "skipped %s: not a profile", job->origins[0].name);
-    } else {
-        ok = (!im->results || store_joined(im, job, &tied, err)) &&
-             store(im, &tied, profile, &(int64_t){0}, err);
     }
+    /* The lock is not held while a file is read that may take long. */
+    ok = ok && ((im->next.count && !group_is_full(&im->group)) || group_commit(&im->group, err));
     profile_free(profile);
     return ok;
 }
@@ -143,37 +104,36 @@ static void say_summary(const struct importer *im)
     const struct {
         int64_t count;
         const char *what;
-    } others[] = {{im->repeated, "already there"}, {im->skipped, "skipped"}, {im->failed, "failed"}};
+    } others[] = {
+        {im->group.all_repeated, "already there"}, {im->skipped, "skipped"}, {im->failed, "failed"}};
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i].count)
             buffer_format(&text, ", %s %s", figure_count(value_integer(others[i].count)).text,
                           others[i].what);
-    console_say(im->call->console, "%s added to %s%s", figure_plural(im->added, "run").text,
+    console_say(im->call->console, "%s added to %s%s", figure_plural(im->group.all_added, "run").text,
                 call_warehouse_path(im->call), buffer_text(&text));
     buffer_free(&text);
 }
 
 static bool run_import(struct call *call, struct error *err)
 {
-    struct importer im = {.call = call, .bar = progress_start(call->console)};
+    struct importer im = {.call = call, .group = {call}, .bar = progress_start(call->console)};
     bool ok = call_read_options(call, &im.options, err) && check_options(&im.options, err) &&
               jobs_plan(call, &im.jobs, err) &&
               joined_read(call, !call_flag(call, "no-source"), &im.results, err);
     if (call_flag(call, "manifest"))
         im.options.encoding = NULL; /* The profiles that it lists may well be binary. */
+    im.group.keeps_known = im.jobs.list.count > 1;
     for (; ok && im.current < im.jobs.list.count; im.current++)
         ok = import_job(&im, &im.jobs.list.items[im.current], err);
     if (ok && im.jobs.list.count != 1)
         say_summary(&im);
     if (im.failed)
         call->status = EXIT_ERROR;
-    struct profile *unwritten = NULL;
-    if (im.next.has_started)
-        read_ahead_finish(&im.next, &unwritten, &(struct error){0});
-    profile_free(unwritten);
+    group_free(&im.group);
+    read_ahead_drop(&im.next);
     profile_free(im.results);
-    known_forget(&im.known);
     free(im.jobs.list.items);
     return ok;
 }

@@ -6,15 +6,14 @@ enum { MOST_BYTES = 4 << 20 };
 
 /* Closing the warehouse's file, if a directory holds it, would drop the locks that the other thread has on
  * it. */
-static bool suits(const struct read_request *request, const char *warehouse)
+static bool suits(const struct read_request *request, const char *warehouse, int64_t *size)
 {
     struct stat own = {0};
     stat(warehouse, &own);
-    int64_t size = 0;
     for (size_t i = 0; i < request->count; i++) {
         struct stat status;
         if (request->origins[i].fd >= 0 || stat(request->origins[i].name, &status) != 0 ||
-            !S_ISREG(status.st_mode) || (size += status.st_size) > MOST_BYTES ||
+            !S_ISREG(status.st_mode) || (*size += status.st_size) > MOST_BYTES ||
             (status.st_dev == own.st_dev && status.st_ino == own.st_ino))
             return false;
     }
@@ -23,25 +22,44 @@ static bool suits(const struct read_request *request, const char *warehouse)
 
 static void *read_files(void *context)
 {
-    struct read_ahead *ahead = context;
-    ahead->ok = profile_read(&ahead->request, &ahead->profile, &ahead->error);
+    struct early_read *read = context;
+    read->ok = profile_read(&read->request, &read->profile, &read->error);
     return NULL;
 }
 
-void read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse)
+bool read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse)
 {
-    *ahead = (struct read_ahead){.request = *request};
-    ahead->request.progress = (struct progress){0};
-    ahead->has_started =
-        suits(request, warehouse) && pthread_create(&ahead->thread, NULL, read_files, ahead) == 0;
+    int64_t bytes = ahead->bytes;
+    if (ahead->count == READ_AHEAD_RUNS || !suits(request, warehouse, &bytes))
+        return false;
+    struct early_read *read = &ahead->reads[(ahead->first + ahead->count) % READ_AHEAD_RUNS];
+    *read = (struct early_read){.request = *request, .bytes = bytes - ahead->bytes};
+    read->request.progress = (struct progress){0};
+    if (pthread_create(&read->thread, NULL, read_files, read) != 0)
+        return false;
+    ahead->bytes = bytes;
+    ahead->count++;
+    return true;
 }
 
 bool read_ahead_finish(struct read_ahead *ahead, struct profile **out, struct error *err)
 {
-    pthread_join(ahead->thread, NULL);
-    ahead->has_started = false;
-    *out = ahead->profile;
-    if (!ahead->ok)
-        *err = ahead->error;
-    return ahead->ok;
+    struct early_read *read = &ahead->reads[ahead->first];
+    pthread_join(read->thread, NULL);
+    ahead->first = (ahead->first + 1) % READ_AHEAD_RUNS;
+    ahead->count--;
+    ahead->bytes -= read->bytes;
+    *out = read->profile;
+    if (!read->ok)
+        *err = read->error;
+    return read->ok;
+}
+
+void read_ahead_drop(struct read_ahead *ahead)
+{
+    while (ahead->count) {
+        struct profile *profile;
+        read_ahead_finish(ahead, &profile, &(struct error){0});
+        profile_free(profile);
+    }
 }

@@ -1,4 +1,4 @@
-/* Parses one run's files on another thread, while the run before it is written. */
+/* Parses the next runs' files on other threads, while the run before them is written. */
 #ifndef CLI_IMPORT_READ_AHEAD_H
 #define CLI_IMPORT_READ_AHEAD_H
 
@@ -6,19 +6,32 @@
 
 #include <pthread.h>
 
-struct read_ahead {
-    bool has_started;
+enum { READ_AHEAD_RUNS = 4 };
+
+struct early_read {
     pthread_t thread;
     struct read_request request;
+    int64_t bytes;
     bool ok;
     struct profile *profile;
     struct error error;
 };
 
-/* Starts only for small regular files, which bounds the memory and the wait, and needs no progress bar. */
-void read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse);
+/* A queue. All zeros is empty. */
+struct read_ahead {
+    struct early_read reads[READ_AHEAD_RUNS];
+    size_t first, count;
+    int64_t bytes;
+};
 
-/* Waits for what has started, and gives what profile_read gave. */
+/* False if it does not start. It does only for regular files that are small together, which bounds the memory
+ * and the wait, and needs no progress bar. */
+bool read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse);
+
+/* Waits for the first that has started, and gives what profile_read gave. */
 bool read_ahead_finish(struct read_ahead *ahead, struct profile **out, struct error *err);
+
+/* Waits for all, and drops them. */
+void read_ahead_drop(struct read_ahead *ahead);
 
 #endif

@@ -1,5 +1,7 @@
 #include "ingest/profile/profile.h"
 
+#include "ingest/profile/rollup.h"
+
 #include <math.h>
 
 /* Adding up the magnitudes shows that no sum of any of the costs can overflow. */
@@ -108,6 +110,24 @@ static bool complete_metrics(struct profile *p, struct error *err)
     return true;
 }
 
+/* A sum of calls can overflow only if their magnitudes come near it. Then the sums are tried, so that the
+ * file is refused before it meets a transaction that it shares with others. */
+static bool check_call_sums(const struct profile *p, struct error *err)
+{
+    bool ok = true;
+    for (size_t i = 1; ok && p->calls.count > 1 && i < p->metrics.count; i++) {
+        const struct metric *m = &p->metrics.items[i];
+        double magnitude = fabs(value_as_real(m->total));
+        for (size_t call = 1; call < p->calls.count; call++)
+            magnitude += fabs(value_as_real(metric_call_cost(m, call))) +
+                         fabs(value_as_real(p->calls.items[call].count));
+        struct rollup rollup = {0};
+        ok = magnitude < 0x1p62 || rollup_compute(&rollup, p, m, err);
+        rollup_free(&rollup);
+    }
+    return ok;
+}
+
 static int compare_times(const void *left, const void *right, void *context)
 {
     const struct sample *samples = context;
@@ -212,7 +232,8 @@ bool profile_complete(struct profile *p, struct error *err)
            (((!profile_is_results(p) || profile_add_up_results(p)) && number_samples(p) && sort_tree(p) &&
              label_threads(p) && identify_functions(p) &&
              (p->recursion = call_tree_recursion(&p->tree, p->functions.count, &p->edge_count))) ||
-            fail_memory(err));
+            fail_memory(err)) &&
+           check_call_sums(p, err);
 }
 
 void profile_free(struct profile *p)

@@ -62,6 +62,8 @@ static bool store_run(struct receiving *in, const struct unpacked_run *run, stru
     sqlite3_reset(in->standing);
     in->added += !id;
     in->has_replaced |= differs;
+    if (differs)
+        known_forget(&in->known);
     return ok && (id ? !differs || reimport_within(in->db, id, run->profile, err)
                      : store_known(in->db, run->profile, &spec, &in->known, &id, err));
 }
@@ -78,7 +80,7 @@ static bool store_runs(struct receiving *in, struct error *err)
 {
     if (!in->count)
         return true;
-    bool ok = warehouse_begin(in->db, err) && known_refresh(&in->known, in->db, err);
+    bool ok = warehouse_begin(in->db, err);
     for (size_t i = 0; ok && i < in->count; i++) {
         ok = store_run(in, &in->runs[i], err);
         sqlite3_reset(in->standing);

@@ -165,13 +165,14 @@ static bool write_sources(struct writer *w)
     return ok;
 }
 
-static bool is_large(const struct profile *p)
+/* Where other runs follow in the transaction, they would change the same pages again. */
+static bool is_large(const struct profile *p, bool is_alone)
 {
-    enum { NODE_BYTES = 40, LARGE_BYTES = 256 << 10 };
+    enum { NODE_BYTES = 40, LARGE_ALONE = 256 << 10, LARGE_AMONG_OTHERS = 8 << 20 };
     size_t bytes = p->tree.nodes.count * NODE_BYTES;
     for (size_t i = 0; i < p->sources.count; i++)
         bytes += p->sources.items[i].data.size;
-    return bytes >= LARGE_BYTES;
+    return bytes >= (is_alone ? LARGE_ALONE : LARGE_AMONG_OTHERS);
 }
 
 static bool write_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec,
@@ -190,7 +191,7 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
               write_run(&w, spec) && write_facts(&w) && write_metrics(&w) && write_threads(&w) &&
               (!profile_is_results(p) || write_results(&w)) && write_functions(&w) &&
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
-              write_sources(&w) && (!is_large(p) || write_behind_start(&behind, db, err)) &&
+              write_sources(&w) && (!is_large(p, !known) || write_behind_start(&behind, db, err)) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w) &&
               (detail != DETAIL_ALL || outline_runs(db, w.run.integer, w.run.integer, err));
     ok = write_behind_end(&behind, ok, err);
@@ -209,7 +210,8 @@ bool store_profile(sqlite3 *db, const struct profile *p, const struct run_spec *
 bool store_known(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
                  int64_t *run, struct error *err)
 {
-    return write_profile(db, p, spec, DETAIL_ALL, known, run, err);
+    return (!known || known_refresh(known, db, err)) &&
+           write_profile(db, p, spec, DETAIL_ALL, known, run, err);
 }
 
 static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
@@ -235,16 +237,19 @@ static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_s
     return ok;
 }
 
+bool store_if_new(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
+                  int64_t *run, bool *is_new, struct error *err)
+{
+    bool ok = find_repeat(db, p, spec, run, err);
+    *is_new = ok && !*run;
+    return ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err)));
+}
+
 bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
                 int64_t *run, bool *is_new, struct error *err)
 {
-    bool ok = warehouse_begin(db, err) && (!known || known_refresh(known, db, err)) &&
-              find_repeat(db, p, spec, run, err);
-    *is_new = ok && !*run;
-    ok = warehouse_end(
-        db,
-        ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err))),
-        err);
+    bool ok = warehouse_end(
+        db, warehouse_begin(db, err) && store_if_new(db, p, spec, known, run, is_new, err), err);
     if (!ok && known)
         known_forget(known);
     return ok;

@@ -33,14 +33,18 @@ enum detail {
 bool store_profile(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                    enum detail detail, int64_t *run, struct error *err);
 
-/* The same in full detail, with the rows that earlier runs have made known. See known_refresh. */
+/* The same in full detail. `known` carries ids from one run to the next, and may be NULL. After a rollback it
+ * must be forgotten. */
 bool store_known(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                  struct known_rows *known, int64_t *run, struct error *err);
 
-/* Adds a run and the edit that tells of it in one transaction, or leaves the warehouse as it was. A run is
- * not added again if its uid is there, or if its bytes and benchmark are equal, and so are the name, time and
- * commit that the spec gives. `known` carries ids from one call to the next, between which `db` must write
- * nothing else; it may be NULL. */
+/* Adds a run and the edit that tells of it, within the caller's transaction. A run is not added again if its
+ * uid is there, or if its bytes and benchmark are equal, and so are the name, time and commit that the spec
+ * gives. */
+bool store_if_new(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
+                  struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
+
+/* The same in a transaction of its own. */
 bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                 struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
 

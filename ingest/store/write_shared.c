@@ -39,8 +39,7 @@ static bool find_node(struct writer *w, sqlite3_stmt *find, const struct value k
     return ok && writer_find(w, find, key, 2, id);
 }
 
-/* Fills in a row that is not known yet from the warehouse, or adds it there as the one after `last`. A new
- * parent's children need no look-up. */
+/* Fills in a row that is not known yet from the warehouse, or adds it there as the one after `last`. */
 static bool find_or_add(struct writer *w, size_t node, sqlite3_stmt *find, int64_t *last,
                         struct node_row *row)
 {
@@ -48,7 +47,7 @@ static bool find_or_add(struct writer *w, size_t node, sqlite3_stmt *find, int64
     const struct recursion *recursion = &w->profile->recursion[node];
     const struct value key[] = {value_nonzero(w->node_ids[n->parent]),
                                 value_integer(w->function_ids[n->function])};
-    if (key[0].integer < w->first_new_node && !find_node(w, find, key, &row->id))
+    if (key[0].integer < w->known->first_own_node && !find_node(w, find, key, &row->id))
         return false;
     if (row->id) {
         struct value line = sql_column(find, 3);
@@ -73,7 +72,8 @@ bool write_nodes(struct writer *w)
               (!w->keeps_nodes || (known = writer_array(w, p->tree.nodes.count, sizeof *known))) &&
               sql_integer(w->db, "SELECT max(id) FROM nodes", NULL, &last, w->err) &&
               (find = sql_prepare(w->db, find_node_sql, NULL, w->err));
-    w->first_new_node = last + 1;
+    if (!w->known->first_own_node)
+        w->known->first_own_node = last + 1;
     batch_start(&w->batch, w->db, "nodes (parent_id, function_id, level, outer_level, first_edge, call_line)",
                 w->err);
     for (size_t node = 1; ok && node < p->tree.nodes.count; node++) {

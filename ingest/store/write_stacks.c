@@ -132,14 +132,15 @@ bool write_stacks(struct writer *w)
     batch_start(&w->batch, w->db, "stacks (node_id, lines)", w->err);
     for (; ok && !w->batch.failed && *order; order++) {
         struct value key[2] = {value_integer(ids[*order])};
-        int64_t id = 0;
+        int64_t *id = &(int64_t){0};
         ok = lines_value(w, &p->stacks.items[*order], &set, &lines, &key[1]) &&
-             (ids[*order] >= w->first_new_node || writer_find(w, find, key, 2, &id));
-        if (ok && !id) {
-            id = ++last;
+             (!w->keeps_nodes || (id = known_stack(w->known, ids[*order], key[1])) || fail_memory(w->err)) &&
+             (*id || ids[*order] >= w->known->first_own_node || writer_find(w, find, key, 2, id));
+        if (ok && !*id) {
+            *id = ++last;
             batch_add(&w->batch, key[0], key[1]);
         }
-        ids[*order] = id;
+        ids[*order] = ok ? *id : 0;
     }
     sqlite3_finalize(find);
     buffer_free(&lines);

@@ -16,11 +16,10 @@ struct writer {
     struct arena arena;
     /* The warehouse's id for each handle; 0 for what is not stored. */
     int64_t *metric_ids, *function_ids, *path_ids, *label_ids, *node_ids, *stack_ids;
-    int64_t first_new_node;
     struct known_rows *known;
     uint32_t *known_functions; /* each function's number there */
-    bool keeps_nodes;          /* whether they go there too, which pays only if another run follows */
-    int64_t *call_lines;       /* by node, as the warehouse has them; NULL if no stack has lines */
+    bool keeps_nodes;    /* whether they and stacks go there too, which pays only if another run follows */
+    int64_t *call_lines; /* by node, as the warehouse has them; NULL if no stack has lines */
     struct batch batch;
 };
 
