@@ -11,6 +11,9 @@ static const char *remedy(int status)
                "undoes its half-done work";
     switch (status & 0xff) {
     case SQLITE_FULL:
+        return "check the free space on the disk and in $TMPDIR, and any limit on file size; what was stored "
+               "before "
+               "is intact";
     case SQLITE_IOERR:
         return "check the disk's free space and any limit on file size; what was stored before is intact";
     case SQLITE_BUSY:

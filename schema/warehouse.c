@@ -1,5 +1,6 @@
 #include "schema/warehouse.h"
 
+#include "schema/courtesy.h"
 #include "schema/migrations.h"
 #include "schema/outline.h"
 #include "schema/support/files.h"
@@ -53,7 +54,8 @@ static sqlite3 *connect_to(const char *path, int flags, const struct wait_notice
         sql_explain(db, err);
         error_locate(err, where_file(path));
     }
-    if (ok && sqlite3_busy_handler(db, wait_for_lock, (void *)notice) == SQLITE_OK && configure(db, err))
+    if (ok && sqlite3_busy_handler(db, wait_for_lock, (void *)notice) == SQLITE_OK &&
+        courtesy_add(db, "main", err) && configure(db, err))
         return db;
     sqlite3_close_v2(db);
     return NULL;

@@ -107,6 +107,32 @@ static void a_closed_pipe_ends_the_program_quietly(void **state)
     close(ends[1]);
 }
 
+/* The reader is stuck on a full pipe, as behind a pager, until the import and the removal have ended. */
+static void a_paused_reader_holds_up_no_writer_and_sees_the_runs_as_they_were(void **state)
+{
+    struct world *w = *state;
+    enum { STACKS = 30000 };
+    int ends[2], lines = 0;
+    succeed(w, "import", wide_profile(w, STACKS));
+    assert_int_equal(pipe(ends), 0);
+    pid_t reader = start(w, ((struct launch){.out = ends[1]}), "sql", "--format", "csv",
+                         "SELECT name, self FROM functions f CROSS JOIN function_costs ON function_id = f.id "
+                         "AND (run_id, metric_id) = (1, 1) WHERE self");
+    close(ends[1]);
+    FILE *pager = fdopen(ends[0], "r");
+    assert_int_equal(fgetc(pager), 'n');
+    alarm(600);
+    succeed(w, "import", wide_profile(w, 7));
+    succeed(w, "rm", "1");
+    alarm(0);
+    for (int c; (c = fgetc(pager)) != EOF;)
+        lines += c == '\n';
+    fclose(pager);
+    assert_int_equal(status_of(reader), 0);
+    assert_int_equal(lines, 1 + STACKS);
+    assert_string_equal(report_rows(w, "total", "runs"), "7");
+}
+
 static void sixteen_imports_create_one_warehouse_while_it_is_read(void **state)
 {
     enum { WRITERS = 16 };
@@ -277,6 +303,7 @@ int main(void)
         TEST(output_that_does_not_fit_leaves_the_old_file),
         TEST(output_to_a_full_disk_is_an_error),
         TEST(a_closed_pipe_ends_the_program_quietly),
+        TEST(a_paused_reader_holds_up_no_writer_and_sees_the_runs_as_they_were),
         TEST(sixteen_imports_create_one_warehouse_while_it_is_read),
         TEST(a_writer_waits_its_turn_and_says_so),
         TEST(a_read_only_warehouse_in_a_read_only_directory_is_queried),

@@ -1,5 +1,6 @@
 #include "schema/upkeep/merge.h"
 
+#include "schema/courtesy.h"
 #include "schema/outline.h"
 #include "schema/upkeep/records.h"
 #include "schema/upkeep/run_edits.h"
@@ -30,7 +31,8 @@ bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err)
         buffer_format(&uri, "%%%02x", (unsigned char)*at);
     buffer_add_text(&uri, "?mode=ro");
     bool ok = (!uri.failed || fail_memory(err)) &&
-              sql_run(db, "ATTACH :uri AS other", PARAMS({"uri", value_span(buffer_span(&uri))}), err);
+              sql_run(db, "ATTACH :uri AS other", PARAMS({"uri", value_span(buffer_span(&uri))}), err) &&
+              courtesy_add(db, "other", err);
     buffer_free(&uri);
     return ok;
 }

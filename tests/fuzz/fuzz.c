@@ -6,7 +6,7 @@
 #include "ingest/reader.h"
 #include "ingest/store/store.h"
 #include "query/scope/scope.h"
-#include "schema/upkeep/verify.h"
+#include "schema/verify/verify.h"
 #include "schema/warehouse.h"
 
 #include <stdio.h>

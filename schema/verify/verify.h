@@ -25,9 +25,6 @@ struct verification {
 /* Everything but the originals. False only if the checks could not be made. */
 bool verify_tables(struct verification *v, struct error *err);
 
-/* The part of it that checks the columns of `nodes` that follow from a node's ancestors. */
-bool verify_recursion(struct verification *v, struct error *err);
-
 /* Copies the texts. A problem with a count of 0 is none. */
 bool verification_add(struct verification *v, struct problem problem, struct error *err);
 

@@ -1,8 +1,5 @@
--- The parameters of verify_costs.sql, for each stored metric of the runs in :runs, or else of all runs.
--- Integers must agree exactly. Reals are added in another order here, so they may differ by rounding.
+-- Each stored metric of the runs in :runs, or else of all runs.
 SELECT r.id AS run, rm.metric_id AS metric, m.name AS name,
-       (SELECT total(abs(value)) * 1e-9 FROM samples
-        WHERE (run_id, metric_id) = (r.id, rm.metric_id) AND typeof(value) = 'real') AS slack,
        r.shape = 'stacks' AS has_tree,
        -- Mercury's edges are the profile's own, since its stacks leave the recursive calls out.
        r.shape = 'stacks' AND rm.has_totals AND r.format <> 'mercury' AS has_tree_edges

@@ -1,16 +1,9 @@
 -- The checks of the warehouse as a whole. Each gives rows of run, check, problem and count.
+-- The references of the largest tables are checked as their rows are read, in tree.c and costs.c.
 SELECT NULL, 'references', format('a row of %s refers to a missing row of %s', "table", parent), count(*)
-FROM pragma_foreign_key_check GROUP BY "table", parent;
-
-SELECT run_id, 'references', 'a sample has a stack, thread or cnode that is missing', count(*)
-FROM samples s
-WHERE (stack_id <> 0 AND NOT EXISTS (SELECT 1 FROM stacks WHERE id = s.stack_id))
-   OR (thread_id NOT NULL AND NOT EXISTS (SELECT 1 FROM threads WHERE (run_id, id) = (s.run_id, s.thread_id)))
-   OR (cnode_id NOT NULL AND NOT EXISTS (SELECT 1 FROM cnodes WHERE (run_id, id) = (s.run_id, s.cnode_id)))
-GROUP BY run_id;
-
-SELECT run_id, 'references', 'a call is in a file that is missing', count(*)
-FROM calls WHERE file_id <> 0 AND file_id NOT IN (SELECT id FROM paths) GROUP BY run_id;
+FROM sqlite_schema t CROSS JOIN pragma_foreign_key_check(t.name)
+WHERE t.type = 'table' AND t.name NOT IN ('nodes', 'stacks', 'samples', 'chain_costs', 'function_costs', 'calls')
+GROUP BY "table", parent;
 
 SELECT run_id, 'references', 'costs are stored for a metric that the run lacks', count(*)
 FROM (SELECT DISTINCT run_id, metric_id FROM samples UNION SELECT DISTINCT run_id, metric_id FROM chain_costs
@@ -27,15 +20,6 @@ WHERE CASE WHEN lines GLOB '*[^-0-9@,]*' OR length(lines) - length(replace(lines
              SELECT 1 FROM json_each('["' || replace(lines, ',', '","') || '"]')
              WHERE instr(value, '@') AND NOT EXISTS (SELECT 1 FROM paths WHERE paths.id = substr(value, instr(value, '@') + 1)))
       END;
-
--- Ids rise on the way down, so the walk ends even if the parents form a loop.
-WITH RECURSIVE down(id, level) AS (
-  SELECT id, 0 FROM nodes WHERE parent_id IS NULL AND level = 0
-  UNION ALL
-  SELECT n.id, n.level FROM down CROSS JOIN nodes n ON n.parent_id = down.id
-  WHERE +n.id > down.id AND n.level = down.level + 1)
-SELECT NULL, 'tree', 'a node is not below a root by rising ids and levels',
-       (SELECT count(*) FROM nodes) - (SELECT count(*) FROM down);
 
 SELECT c.run_id, 'tree', 'a cnode does not follow its parent', count(*)
 FROM cnodes c
