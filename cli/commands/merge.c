@@ -6,7 +6,8 @@
 static bool require_sound(sqlite3 *other, const char *path, const char *runs, struct error *err)
 {
     struct verification v = {other, runs};
-    bool ok = verify_tables(&v, err) && verify_originals(&v, err) &&
+    bool ok = sql_run(other, "BEGIN", NULL, err) &&
+              warehouse_end(other, verify_tables(&v, err) && verify_originals(&v, err), err) &&
               (!v.problems.count ||
                fail_at(err, where_file(path),
                        "nothing was taken from it; 'profdb verify --db FILE' lists its problems",
@@ -19,9 +20,7 @@ static bool merge_from(struct call *call, sqlite3 *other, const char *path, stru
 {
     struct missing_runs missing;
     int64_t added = 0;
-    /* The read takes the lock that keeps the other warehouse as it is. */
     bool ok =
-        sql_run(other, "BEGIN; SELECT max(id) FROM runs", NULL, err) &&
         call_open(call, WAREHOUSE_CREATE, err) && merge_attach(call->warehouse, other, err) &&
         merge_find_missing(call->warehouse, &call->query.arena, &missing, err) &&
         (!missing.count || require_sound(other, path, missing.json, err)) &&

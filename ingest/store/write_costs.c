@@ -2,8 +2,7 @@
 #include "ingest/store/writer.h"
 
 #include "ingest/profile/rollup.h"
-
-enum { CHAIN_IDS = 16 }; /* as in chain_costs */
+#include "schema/chains.h"
 
 /* Handles in the order of their rows; each list ends with 0. */
 struct orders {
@@ -41,7 +40,7 @@ static bool passes_on(const struct metric_writer *mw, uint32_t node, uint32_t ne
 {
     const struct rollup *rollup = &mw->rollup;
     const int64_t *ids = mw->w->node_ids;
-    return next && !rollup->nodes[node].self.integer && ids[next] == ids[node] + 1 && ids[next] % CHAIN_IDS &&
+    return next && !rollup->nodes[node].self.integer && chain_may_go_on(ids[node], ids[next]) &&
            mw->w->profile->tree.nodes.items[next].parent == node && rollup->node_is_present[next] &&
            rollup->nodes[next].total.integer == rollup->nodes[node].total.integer &&
            !(rollup->node_calls && rollup->node_calls[node]);

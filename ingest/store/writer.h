@@ -2,8 +2,8 @@
 #ifndef INGEST_STORE_WRITER_H
 #define INGEST_STORE_WRITER_H
 
-#include "ingest/store/batch.h"
 #include "ingest/store/store.h"
+#include "schema/batch.h"
 
 #define NO_LINE INT64_MIN
 

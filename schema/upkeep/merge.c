@@ -2,6 +2,7 @@
 
 #include "schema/courtesy.h"
 #include "schema/outline.h"
+#include "schema/upkeep/merge_nodes.h"
 #include "schema/upkeep/records.h"
 #include "schema/upkeep/run_edits.h"
 #include "schema/warehouse.h"
@@ -72,7 +73,7 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
     struct missing_runs missing = {0};
     bool ok = warehouse_begin(db, err) && find_among(db, runs, &arena, &missing, err) &&
               (!missing.count || (sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
-                                  sql_run(db, runs_sql, NULL, err) && outline_runs(db, 0, INT64_MAX, err))) &&
+                                  merge_nodes(db, runs_sql, err) && outline_runs(db, 0, INT64_MAX, err))) &&
               edit_views_open(db, err) &&
               sql_run(db, edits_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
               run_edits_settle(db, err) && sql_run(db, records_sql, NULL, err) && records_take(db, err);

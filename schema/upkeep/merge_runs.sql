@@ -1,5 +1,41 @@
--- The second half of a merge: the runs' own rows, with the ids that merge_shared.sql has found. An id that it
--- has not found is NULL, which the tables refuse.
+-- The second half of a merge: the stacks, and the runs' own rows, with the ids that merge_shared.sql and merge_nodes.c
+-- have found. An id that they have not found is NULL, which the tables refuse.
+
+-- Stacks match by node and lines, once each item of the lines is written for our nodes' call lines and our paths.
+-- The items meet their frames by sorting, as taking them off the text one by one would be quadratic in depth.
+UPDATE stack_ids SET (node_id, lines) = (
+  SELECT our_node(k.node_id),
+         iif(k.lines IS NULL OR NOT (instr(k.lines, '@') OR is_shifted(k.node_id)), k.lines,
+         (WITH RECURSIVE up(id, position, their_usual, our_usual) AS (
+            SELECT k.node_id, 0, NULL, NULL
+            UNION ALL
+            SELECT o.parent_id, position + 1, coalesce(o.call_line, '-') || '', coalesce(m.call_line, '-') || ''
+            FROM up CROSS JOIN other.nodes o ON o.id = up.id
+            CROSS JOIN main.nodes m ON m.id = our_node(o.id)
+            WHERE o.parent_id < o.id)
+          SELECT rtrim(group_concat(
+                   CASE WHEN item = our_usual THEN ''
+                        WHEN instr(item, '@') THEN substr(item, 1, instr(item, '@'))
+                          || (SELECT ours FROM path_ids WHERE path_ids.theirs = substr(item, instr(item, '@') + 1))
+                        ELSE item END, ','), ',')
+          FROM (SELECT coalesce(max(written), max(their_usual)) AS item, max(our_usual) AS our_usual
+                FROM (SELECT position, NULL AS written, their_usual, our_usual FROM up
+                      UNION ALL
+                      SELECT key, value, NULL, NULL FROM json_each('["' || replace(k.lines, ',', '","') || '"]')
+                      WHERE value <> '')
+                GROUP BY position ORDER BY position)))
+  FROM other.stacks k WHERE k.id = stack_ids.theirs);
+INSERT INTO main.stacks (node_id, lines)
+SELECT node_id, lines FROM stack_ids
+EXCEPT SELECT node_id, lines FROM main.stacks WHERE node_id IN (SELECT node_id FROM stack_ids);
+-- A node can have any number of stacks, so they are paired by sorting, not by a search for each.
+REPLACE INTO stack_ids (theirs, ours)
+SELECT max(theirs), min(ours)
+FROM (SELECT theirs, NULL AS ours, node_id, lines FROM stack_ids
+      UNION ALL
+      SELECT NULL, id, node_id, lines FROM main.stacks WHERE node_id IN (SELECT node_id FROM stack_ids))
+GROUP BY node_id, lines HAVING max(theirs) NOT NULL;
+
 INSERT INTO main.runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options, uid)
 SELECT r.ours, name, benchmark, commit_id, taken_at, format, shape, is_ordered, iterations, is_accepted, checksum, options, uid
 FROM run_ids r CROSS JOIN other.runs o ON o.id = r.theirs;
@@ -25,7 +61,7 @@ SELECT run_id, function_id, (SELECT id FROM main.paths WHERE path = file), (SELE
 FROM places ORDER BY 1, 2;
 
 INSERT INTO main.cnodes
-SELECT r.ours, id, parent_id, position, (SELECT ours FROM node_ids WHERE theirs = node_id)
+SELECT r.ours, id, parent_id, position, our_node(node_id)
 FROM run_ids r CROSS JOIN other.cnodes ON run_id = r.theirs;
 
 INSERT INTO main.cnode_costs
@@ -36,14 +72,6 @@ INSERT INTO main.samples
 SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), iif(stack_id = 0, 0, (SELECT ours FROM stack_ids WHERE theirs = stack_id)),
        position, value, thread_id, (SELECT ours FROM label_ids WHERE theirs = label_set_id), time, cnode_id
 FROM run_ids r CROSS JOIN other.samples ON run_id = r.theirs;
-
--- A chain falls into the parts whose ids still follow one another here.
-INSERT INTO main.chain_costs
-SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), max(n.ours), count(*) - 1,
-       iif(max(n.theirs) = last_id, self, self - self), total, calls * (max(n.theirs) = last_id)
-FROM run_ids r CROSS JOIN other.chain_costs ON run_id = r.theirs
-LEFT JOIN node_ids n ON n.theirs BETWEEN last_id - above AND last_id
-GROUP BY r.theirs, metric_id, last_id, n.ours - n.theirs, n.ours | 15;
 
 INSERT INTO main.function_costs
 SELECT r.ours, (SELECT ours FROM metric_ids WHERE theirs = metric_id), (SELECT ours FROM function_ids WHERE theirs = function_id),
@@ -78,10 +106,7 @@ DROP TABLE temp.run_ids;
 DROP TABLE temp.case_ids;
 DROP TABLE temp.metric_ids;
 DROP TABLE temp.function_ids;
-DROP TABLE temp.node_ids;
 DROP TABLE temp.stack_ids;
 DROP TABLE temp.label_ids;
 DROP TABLE temp.path_ids;
 DROP TABLE temp.places;
-DROP TABLE temp.first_new;
-DROP TABLE temp.shifted_nodes;

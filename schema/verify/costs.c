@@ -3,6 +3,7 @@
  * children's stored totals, so no walk is needed: if every node balances, every total is right. */
 #include "schema/verify/costs.h"
 
+#include "schema/chains.h"
 #include "schema/script.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static const char costs_sql[] = {
 };
 
 enum statement { SAMPLES, CHAINS, FUNCTIONS, CALLS, TOTALS, OUTLINE, CNODES, STATEMENTS };
-enum { CHAIN_IDS = 16, TOTAL_IS_EXACT = 0, CREDIT = 1, DEBIT = -1 };
+enum { TOTAL_IS_EXACT = 0, CREDIT = 1, DEBIT = -1 };
 
 /* Integers wrap around, so their order does not matter. What is no number makes the sum none. */
 struct sum {

@@ -1,4 +1,4 @@
-#include "ingest/store/batch.h"
+#include "schema/batch.h"
 
 void batch_start(struct batch *batch, sqlite3 *db, const char *table, struct error *err)
 {

@@ -1,6 +1,6 @@
 /* Inserts rows many to a statement, which is several times faster than one by one. */
-#ifndef INGEST_STORE_BATCH_H
-#define INGEST_STORE_BATCH_H
+#ifndef SCHEMA_BATCH_H
+#define SCHEMA_BATCH_H
 
 #include "schema/sql.h"
 
