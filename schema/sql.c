@@ -53,6 +53,7 @@ void sql_explain(sqlite3 *db, struct error *err)
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));
     else
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s", message);
+    err->lacks_room = code == SQLITE_FULL;
 }
 
 void sql_result_error(sqlite3_context *context, const struct error *err)

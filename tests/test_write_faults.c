@@ -50,6 +50,19 @@ static void every_change_survives_a_full_disk(void **state)
     sweep_upkeep(*state, FAULT_FULL_DISK);
 }
 
+static void prune_works_with_little_room_and_rm_stays_all_or_none(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", "fixtures/nightly");
+    fault_leave_room((int64_t)read_file(w, path_of(w, "profiles.db")).size / 8);
+    assert_contains(refuse(w, "rm", "1..22"), "full");
+    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "SELECT count(*) FROM runs"), "24");
+    profdb(w, "prune", "--keep-last", "2");
+    fault_leave_room(0);
+    assert_string_equal(rows_in(w, path_of(w, "profiles.db"), "SELECT id FROM runs ORDER BY id"), "23\n24");
+    succeed(w, "verify");
+}
+
 static void every_change_survives_a_kill(void **state)
 {
     sweep_upkeep(*state, FAULT_KILL);
@@ -172,6 +185,7 @@ int main(void)
         TEST(a_failed_flush_gets_the_remedy_for_its_cause),
         TEST(every_change_survives_a_failed_write),
         TEST(every_change_survives_a_full_disk),
+        TEST(prune_works_with_little_room_and_rm_stays_all_or_none),
         TEST(every_change_survives_a_kill),
         TEST(every_change_survives_ctrl_c),
         TEST(a_pull_survives_a_failed_write),

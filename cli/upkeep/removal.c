@@ -55,6 +55,34 @@ static bool give_space_back(struct call *call, const struct table *out, struct e
     return true;
 }
 
+/* The journal holds every page that a transaction changes, so on a nearly full disk a few runs can go where
+ * all cannot. The findings are put on record with the first of them. */
+static bool remove_in_parts(struct call *call, const struct run_set *runs, enum removal what,
+                            struct error *err)
+{
+    sqlite3 *db = call->warehouse;
+    size_t done = 0;
+    bool ok = true;
+    for (size_t most = (runs->count + 1) / 2; ok && done < runs->count;) {
+        size_t count = most < runs->count - done ? most : runs->count - done;
+        struct run_set part;
+        if (warehouse_end(db,
+                          warehouse_begin(db, err) && (done || settle_records(call, runs, what, err)) &&
+                              runs_of_ids(&call->query, runs->ids + done, count, &part, err) &&
+                              spare_baselines(call, &part, &(int64_t){0}, err) &&
+                              remove_runs(db, part.json, what, err),
+                          err))
+            done += count;
+        else
+            ok = err->lacks_room && (most = count / 2);
+    }
+    if (ok && warehouse_end(db, warehouse_begin(db, err) && remove_unused(db, err), err))
+        return true;
+    return done && fail(err, "new runs will reuse their space; free a little more, and prune again",
+                        "%zu of %s pruned, and then: %s", done,
+                        figure_plural((int64_t)runs->count, "run").text, err->message);
+}
+
 bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run_set *out, struct error *err),
                  enum removal what, struct table *out, struct error *err)
 {
@@ -68,10 +96,12 @@ bool removal_run(struct call *call, bool (*choose)(struct call *call, struct run
               spare_baselines(call, &runs, &spared, err) &&
               report_runs(&call->query, &runs, NULL, limit, out, err) && table_load(out, err);
     describe(out, (int64_t)runs.count, spared, what, is_dry);
-    ok = ok && table_check(out, err) &&
-         (is_dry || (settle_records(call, &runs, what, err) && remove_runs(db, runs.json, what, err) &&
-                     remove_unused(db, err)));
-    if (!warehouse_end(db, ok, err))
+    ok = ok && table_check(out, err);
+    bool may_split = ok && !call->arguments.count && runs.count; /* rm removes all or none. */
+    ok = ok && (is_dry || (settle_records(call, &runs, what, err) && remove_runs(db, runs.json, what, err) &&
+                           remove_unused(db, err)));
+    if (!warehouse_end(db, ok, err) &&
+        !(may_split && err->lacks_room && remove_in_parts(call, &runs, what, err)))
         return false;
     if (spared)
         console_say(call->console, "spared %s; --force removes baselines too",

@@ -7,6 +7,7 @@
 void error_set(struct error *err, struct where at, const char *hint, const char *format, ...)
 {
     struct error made;
+    made.lacks_room = false;
     int used = 0;
     if (at.file && at.line >= 0)
         used = snprintf(made.message, sizeof made.message, "%.900s:%" PRId64 ": ", at.file, at.line);

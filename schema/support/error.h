@@ -17,6 +17,7 @@ struct where {
 struct error {
     char message[2048];
     char hint[1024];
+    bool lacks_room; /* A disk is full, so smaller steps may succeed. */
 };
 
 /* The hint may be NULL. The arguments may point into `err` itself. */

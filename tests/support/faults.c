@@ -3,6 +3,7 @@
 #include "schema/support/files.h"
 #include "tests/support/sharing.h"
 
+#include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -11,7 +12,7 @@
 /* Allocators and SQLite's file methods take no context. */
 static struct {
     enum fault_kind kind;
-    int64_t at, injected;
+    int64_t at, injected, room;
     _Atomic int64_t done; /* A large run is synced by a second thread. */
     sqlite3_vfs vfs, *real;
 } fault;
@@ -29,6 +30,11 @@ bool fault_disarm(void)
     fault.injected += has_struck;
     fault.at = 0;
     return has_struck;
+}
+
+void fault_leave_room(int64_t bytes)
+{
+    fault.room = bytes;
 }
 
 int64_t faults_injected(void)
@@ -49,6 +55,7 @@ bool fault_strikes(bool is_allocation)
 struct shim {
     sqlite3_io_methods methods;
     const sqlite3_io_methods *real;
+    bool is_warehouse;
 };
 
 static struct shim *shim_of(sqlite3_file *file)
@@ -59,7 +66,8 @@ static struct shim *shim_of(sqlite3_file *file)
 static int shim_write(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset)
 {
     bool strikes = fault_strikes(false);
-    if (fault.kind == FAULT_FULL_DISK && fault.at && fault.done >= fault.at)
+    if ((fault.kind == FAULT_FULL_DISK && fault.at && fault.done >= fault.at) ||
+        (fault.room && !shim_of(file)->is_warehouse && offset + size > fault.room))
         return SQLITE_FULL;
     /* A write that fails may have been done in part. */
     int status = shim_of(file)->real->xWrite(file, bytes, strikes ? size / 2 : size, offset);
@@ -90,7 +98,7 @@ static int shim_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     if (status != SQLITE_OK)
         return status;
     struct shim *shim = shim_of(file);
-    *shim = (struct shim){*file->pMethods, file->pMethods};
+    *shim = (struct shim){*file->pMethods, file->pMethods, flags & SQLITE_OPEN_MAIN_DB};
     shim->methods.xWrite = shim_write;
     shim->methods.xTruncate = shim_truncate;
     shim->methods.xSync = shim_sync;
@@ -135,6 +143,23 @@ static bool run_killed(struct world *w, const struct sweep *s, int64_t n)
     return WIFSIGNALED(status);
 }
 
+/* Some commands print when they made a change. */
+static bool is_same_but_for_times(struct span a, struct span b)
+{
+    static const char shape[] = "0000-00-00 00:00:00";
+    for (size_t i = 0; a.size == b.size && i < a.size; i++) {
+        size_t fit = 0;
+        while (shape[fit] && i + fit < a.size &&
+               (shape[fit] == '0' ? isdigit((unsigned char)a.data[i + fit]) : a.data[i + fit] == shape[fit]))
+            fit++;
+        if (!shape[fit])
+            i += fit - 1;
+        else if (a.data[i] != b.data[i])
+            return false;
+    }
+    return a.size == b.size;
+}
+
 static bool run_failing(struct world *w, const struct sweep *s, int64_t n, bool *has_succeeded)
 {
     int64_t used = sqlite3_memory_used();
@@ -144,8 +169,8 @@ static bool run_failing(struct world *w, const struct sweep *s, int64_t n, bool 
     *has_succeeded = got.status == s->usual.status;
     bool is_explained =
         strstr(got.err, "\nhint: ") && strstr(got.err, s->kind == FAULT_MEMORY ? "memory" : "disk");
-    if (*has_succeeded ? !span_equal((struct span){got.out, got.out_size},
-                                     (struct span){s->usual.out, s->usual.out_size})
+    if (*has_succeeded ? !is_same_but_for_times((struct span){got.out, got.out_size},
+                                                (struct span){s->usual.out, s->usual.out_size})
                        : got.status != 2 || !is_explained)
         fail_test("%s %s, fault %lld: exit status %d\n%s%.2000s", s->words[0], span_of(s->words[1]).data,
                   (long long)n, got.status, got.err, got.out);

@@ -19,6 +19,9 @@ void faults_install(void);
 /* The operation numbered `n`, from 1, will fail. 0 is none. */
 void fault_arm(enum fault_kind kind, int64_t n);
 
+/* No journal or temporary file may grow beyond this; 0 for no limit. */
+void fault_leave_room(int64_t bytes);
+
 /* Counts an allocation or a write, and says whether it fails. */
 bool fault_strikes(bool is_allocation);
 
