@@ -99,7 +99,9 @@ static bool make_key(struct arena *arena, struct span title, struct span *out)
 static size_t header_score(struct sheet *sheet, size_t row, const struct sheet_kind *kind)
 {
     size_t known = 0, filled = 0;
-    for (size_t column = 0; column < sheet->rows.items[row].count; column++) {
+    for (size_t column = 0;
+         sheet->rows.items[row].count >= kind->least_columns && column < sheet->rows.items[row].count;
+         column++) {
         struct span title = cell_trim(sheet_cell(sheet, row, column)), key;
         if (cell_decimals(title) || !make_key(&sheet->arena, title, &key))
             return 0;
@@ -158,6 +160,8 @@ bool sheet_peek(struct sheet *sheet, struct span head, const struct sheet_kind *
     if (!head.size || memchr(head.data, 0, head.size))
         return false;
     for (const char *separator = ",;\t|"; *separator; separator++) {
+        if (kind->least_columns > 1 && !memchr(head.data, *separator, head.size))
+            continue;
         struct sheet tried = {0};
         size_t score = peek_with(&tried, head, *separator, kind);
         if (score > best_score) {
