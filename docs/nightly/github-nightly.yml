@@ -22,7 +22,7 @@ jobs:
           sudo make -C tools/profdb deps install
           sudo apt-get install -y rclone
       - name: Record
-        run: go test -run '^$' -bench . -benchtime 2000x -cpuprofile cpu.pb.gz ./server
+        run: go test -run '^$' -bench '^BenchmarkParse$' -benchtime 10s -cpuprofile cpu.pb.gz ./server >bench.txt
       - name: Pull, import, check, push
         shell: bash # so that the pipe keeps the exit status
         env:
@@ -32,4 +32,4 @@ jobs:
           RCLONE_CONFIG_HISTORY_NO_CHECK_BUCKET: "true"
           RCLONE_CONFIG_HISTORY_ACCESS_KEY_ID: ${{ secrets.HISTORY_KEY_ID }}
           RCLONE_CONFIG_HISTORY_SECRET_ACCESS_KEY: ${{ secrets.HISTORY_SECRET }}
-        run: sh ci/judge.sh night cpu.pb.gz | tee -a "$GITHUB_STEP_SUMMARY"
+        run: sh ci/judge.sh night cpu.pb.gz --results bench.txt | tee -a "$GITHUB_STEP_SUMMARY"

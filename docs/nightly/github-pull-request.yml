@@ -19,7 +19,7 @@ jobs:
           sudo make -C tools/profdb deps install
           sudo apt-get install -y rclone
       - name: Record
-        run: go test -run '^$' -bench . -benchtime 2000x -cpuprofile cpu.pb.gz ./server
+        run: go test -run '^$' -bench '^BenchmarkParse$' -benchtime 10s -cpuprofile cpu.pb.gz ./server >bench.txt
       - name: Pull and check
         shell: bash # so that the pipe keeps the exit status
         env:
@@ -28,4 +28,4 @@ jobs:
           RCLONE_CONFIG_HISTORY_REGION: eu-west-1
           RCLONE_CONFIG_HISTORY_ACCESS_KEY_ID: ${{ secrets.HISTORY_READER_KEY_ID }}
           RCLONE_CONFIG_HISTORY_SECRET_ACCESS_KEY: ${{ secrets.HISTORY_READER_SECRET }}
-        run: sh ci/judge.sh change cpu.pb.gz | tee -a "$GITHUB_STEP_SUMMARY"
+        run: sh ci/judge.sh change cpu.pb.gz --results bench.txt | tee -a "$GITHUB_STEP_SUMMARY"

@@ -13,7 +13,7 @@
   before_script:
     - make -C tools/profdb deps install
     - apt-get update && apt-get install -y rclone
-    - go test -run '^$' -bench . -benchtime 2000x -cpuprofile cpu.pb.gz ./server
+    - go test -run '^$' -bench '^BenchmarkParse$' -benchtime 10s -cpuprofile cpu.pb.gz ./server >bench.txt
 
 nightly profile:
   extends: .profile
@@ -23,7 +23,7 @@ nightly profile:
     RCLONE_CONFIG_HISTORY_ACCESS_KEY_ID: $HISTORY_KEY_ID
     RCLONE_CONFIG_HISTORY_SECRET_ACCESS_KEY: $HISTORY_SECRET
   script:
-    - sh ci/judge.sh night cpu.pb.gz
+    - sh ci/judge.sh night cpu.pb.gz --results bench.txt
 
 profile of a merge request:
   extends: .profile
@@ -33,4 +33,4 @@ profile of a merge request:
     RCLONE_CONFIG_HISTORY_ACCESS_KEY_ID: $HISTORY_READER_KEY_ID
     RCLONE_CONFIG_HISTORY_SECRET_ACCESS_KEY: $HISTORY_READER_SECRET
   script:
-    - sh ci/judge.sh change cpu.pb.gz
+    - sh ci/judge.sh change cpu.pb.gz --results bench.txt

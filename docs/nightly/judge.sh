@@ -1,7 +1,7 @@
 #!/bin/sh
-# judge.sh night PROFILE...    pull, import, check, push
-# judge.sh change PROFILE      pull and check; nothing is stored
-# judge.sh start PROFILE...    import and push: a benchmark's first runs
+# judge.sh night PROFILE [--results FILE]     pull, import, check, push
+# judge.sh change PROFILE [--results FILE]    pull and check; nothing is stored
+# judge.sh start PROFILE [--results FILE]     import and push: one of a benchmark's first runs
 # It runs in a full clone, with $REMOTE and $BENCHMARK set. It exits with 1 if the check fails, and with 2 on an error.
 set -eu
 task=$1
@@ -18,9 +18,9 @@ import() {
     profdb import "$@" --benchmark "$BENCHMARK" --name "$(date -u +%F)" --commit "$(git rev-parse HEAD)"
 }
 
-# With --must-see, too few runs or too few samples fail the check.
+# With --must-see, too few runs fail the check, and so do runs that could not show a change of that many percent.
 check() {
-    profdb check "$@" --benchmark "$BENCHMARK" --must-see 10 --repo . --format "${FORMAT:-markdown}"
+    profdb check "$@" --benchmark "$BENCHMARK" --must-see "${MUST_SEE:-50}" --repo . --format "${FORMAT:-markdown}"
 }
 
 status=0

@@ -9,20 +9,23 @@
 
 enum { NIGHTS = 4000, TRIALS = 300 };
 
+/* Each list ends with a row of zeros. */
 static const struct setting {
     double samples, wobble;
     enum noise_kind noise;
-} settings[] = {{5000, 0.05},
-                {5000, 0.1},
-                {200000, 0.05},
-                {200000, 0.2},
-                {5000, 0.1, NOISE_HEAVY_TAILS},
-                {5000, 0.1, NOISE_GROUP}};
+} real_settings[] = {{5000, 0.05},
+                     {5000, 0.1},
+                     {200000, 0.05},
+                     {5000, 0.1, NOISE_HEAVY_TAILS},
+                     {5000, 0.1, NOISE_GROUP},
+                     {0}},
+  zipf_settings[] = {{5000, 0.05}, {0}};
 
-static void print_rows(const char *shape, const double *shares, size_t functions, uint64_t seed)
+static void print_rows(const char *shape, const struct setting *settings, const double *shares,
+                       size_t functions, uint64_t seed)
 {
     static const char *const noise_names[] = {"", ", heavy tails", ", a group"};
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    for (size_t i = 0; settings[i].samples > 0; i++) {
         struct scenario s = {shares, functions,        settings[i].samples, settings[i].wobble,
                              0.15,   settings[i].noise};
         struct detection large = detection_rate(&s, 0.02, 1, TRIALS, seed + i);
@@ -78,11 +81,11 @@ int main(int count, char **words)
          "| 1% steps found | of those, dated exactly and alarmed once |\n"
          "|---|---:|---:|---:|---:|---:|---:|---:|");
     if (real.count)
-        print_rows("real", real.items, real.count, seed);
+        print_rows("real", real_settings, real.items, real.count, seed);
     free(real.items);
-    for (size_t functions = 100; functions <= 5000; functions *= 50) {
+    for (size_t functions = 100; functions <= 1000; functions *= 10) {
         double *shares = zipf_shares(functions, 1);
-        print_rows("Zipf", shares, functions, seed);
+        print_rows("Zipf", zipf_settings, shares, functions, seed);
         free(shares);
     }
     return 0;

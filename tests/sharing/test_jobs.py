@@ -42,6 +42,10 @@ class Jobs(unittest.TestCase):
         shutil.copy(JOBS / "judge.sh", scratch / "ci")
         run("git", "init", cwd=scratch)
 
+        def record(number: int) -> None:
+            shutil.copy(NIGHTS[number - 1], scratch / "cpu.pb.gz")
+            (scratch / "bench.txt").write_text(f"BenchmarkParse-8 1000 {100_000 + number * 37 % 100} ns/op\n")
+
         def job(command: str, number: int, status: int, **changed: str) -> str:
             run(
                 "git",
@@ -55,24 +59,23 @@ class Jobs(unittest.TestCase):
                 number,
                 cwd=scratch,
             )
-            shutil.copy(NIGHTS[number - 1], scratch / "cpu.pb.gz")
+            record(number)
             done = run("bash", "-eo", "pipefail", "-c", command, status=status, cwd=scratch, env=env | changed)
             return done.stdout + done.stderr
 
         # The fixtures have their own dates, so their age is left out of it.
         env["MAX_AGE"] = "100y"
         self.assertIn("there is no remote here", job(night, 1, 2))
-        job("sh ci/judge.sh start cpu.pb.gz", 1, 0)
+        job("sh ci/judge.sh start cpu.pb.gz --results bench.txt", 1, 0)
         self.assertIn("too few runs", job(night, 2, 1))
         self.assertIn("too few runs", job(change, 3, 1))
         self.assertIn("has no benchmark", job(night, 3, 2, BENCHMARK="mistyped"))
-        head = run("git", "rev-parse", "HEAD", cwd=scratch).stdout.strip()
-        run("profdb", "import", *NIGHTS[2:11], "--benchmark", "server", "--commit", head, "--db", scratch / "old.db")
-        run("profdb", "push", env["REMOTE"], "--db", scratch / "old.db", env=env)
+        for number in range(3, 12):
+            job("sh ci/judge.sh start cpu.pb.gz --results bench.txt", number, 0)
         job(change, 12, 0)
         job(night, 12, 0)
         self.assertIn("main.dedupeIDs", job(change, 13, 1))
         self.assertIn("main.dedupeIDs", job(night, 13, 1))
         self.assertIn("ongoing", job(night, 14, 0))
         run("profdb", "pull", env["REMOTE"], "--db", scratch / "all.db", env=env)
-        self.assertEqual(len(report("runs", "--db", scratch / "all.db")), 14)
+        self.assertEqual(len(report("runs", "--db", scratch / "all.db")), 2 * 14)
