@@ -15,6 +15,13 @@ struct option {
 /* Whether the option's value is a list of choices. */
 bool option_has_choices(const struct option *option);
 
+/* "-o, --output FILE" */
+struct option_form {
+    char text[128];
+};
+
+struct option_form option_form(const struct option *option);
+
 struct call;
 
 enum { MOST_OPTION_LISTS = 8 };

@@ -31,19 +31,10 @@ static void write_beside(int used, const char *text, FILE *out)
     write_wrapped(span_of(text), HELP_COLUMN, out);
 }
 
-struct option_form help_option_form(const struct option *option)
-{
-    struct option_form form;
-    const char letter[] = {'-', option->letter, ',', ' ', 0};
-    snprintf(form.text, sizeof form.text, "%s--%s%s%s", option->letter ? letter : "", option->name,
-             option->value ? " " : "", span_of(option->value).data);
-    return form;
-}
-
 static void write_options(const struct option *option, FILE *out)
 {
     for (; option->name; option++)
-        write_beside(fprintf(out, "  %s", help_option_form(option).text), option->help, out);
+        write_beside(fprintf(out, "  %s", option_form(option).text), option->help, out);
 }
 
 static void write_examples(const char *lines, FILE *out)

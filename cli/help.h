@@ -8,11 +8,4 @@
 
 void help_for_command(const struct command *command, FILE *out);
 
-/* "-o, --output FILE" */
-struct option_form {
-    char text[128];
-};
-
-struct option_form help_option_form(const struct option *option);
-
 #endif

@@ -1,6 +1,6 @@
 #include "cli/manual/manual.h"
 
-#include "cli/help.h"
+#include "cli/command.h"
 #include "cli/manual/topics.h"
 #include "ingest/reader.h"
 
@@ -78,7 +78,7 @@ static void write_terms(const struct page *page, const struct term *term)
 static void write_options(const struct page *page, const struct option *option)
 {
     for (fputs(page->language->list, page->out); option->name; option++)
-        write_term(page, help_option_form(option).text, option->help);
+        write_term(page, option_form(option).text, option->help);
 }
 
 static void write_topic(const struct page *page, const struct topic *topic)
@@ -128,7 +128,7 @@ static void write_own_options(const struct page *page, const struct command *com
     }
     fprintf(page->out, "%sAs for %s", page->language->paragraph, (*first)->name);
     for (const struct option *option = list; option->name; option++)
-        write_literal(page, option == list ? ": " : ", ", help_option_form(option).text);
+        write_literal(page, option == list ? ": " : ", ", option_form(option).text);
     fputs(".\n", page->out);
 }
 

@@ -13,15 +13,6 @@ static const char shared_sql[] = {
 #include "schema/verify/shared.sql.inc"
 };
 
-bool verification_add(struct verification *v, struct problem problem, struct error *err)
-{
-    return !problem.count ||
-           ((problem.check = arena_copy(&v->arena, span_of(problem.check))) &&
-            (problem.text = arena_copy(&v->arena, span_of(problem.text))) &&
-            array_add(&v->problems, problem)) ||
-           fail_memory(err);
-}
-
 /* Each statement of the text gives rows of run, check, problem and count. */
 static bool run_checks(struct verification *v, const char *sql, struct error *err)
 {
@@ -102,10 +93,4 @@ bool verify_tables(struct verification *v, struct error *err)
     sqlite3_close_v2(c.v.db);
     verification_free(&c.v);
     return ok;
-}
-
-void verification_free(struct verification *v)
-{
-    free(v->problems.items);
-    arena_free(&v->arena);
 }

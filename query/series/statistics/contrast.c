@@ -81,17 +81,6 @@ bool contrast_add_calls(struct contrast *c, size_t night, enum side side, double
     return true;
 }
 
-bool change_holds_at(const struct change *change, double growth)
-{
-    struct test test = change->test;
-    double sign = change_sign(change);
-    if (sign > 0)
-        test.before.cost = test.after.cost - growth;
-    else
-        test.after.cost = test.before.cost + growth;
-    return sign * test_direction(&test) > 0;
-}
-
 /* The caller, not yet visited, whose calls grew most in that direction; or 0. */
 static uint32_t main_caller(struct contrast *c, uint32_t item, double sign)
 {

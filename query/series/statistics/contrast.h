@@ -85,7 +85,16 @@ static inline enum verdict verdict_of(double sign)
 }
 
 /* Whether it would have passed had it been only `growth`, from the side on which it costs more. */
-bool change_holds_at(const struct change *change, double growth);
+static inline bool change_holds_at(const struct change *change, double growth)
+{
+    struct test test = change->test;
+    double sign = change_sign(change);
+    if (sign > 0)
+        test.before.cost = test.after.cost - growth;
+    else
+        test.after.cost = test.before.cost + growth;
+    return sign * test_direction(&test) > 0;
+}
 
 static inline double part_growth(const struct part *part)
 {
