@@ -11,6 +11,9 @@ static const char *remedy(int status)
                "undoes its half-done work";
     switch (status & 0xff) {
     case SQLITE_FULL:
+        return "check the free space on the disk and in $TMPDIR, and any limit on file size; what was stored "
+               "before "
+               "is intact";
     case SQLITE_IOERR:
         return "check the disk's free space and any limit on file size; what was stored before is intact";
     case SQLITE_BUSY:
@@ -50,6 +53,7 @@ void sql_explain(sqlite3 *db, struct error *err)
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));
     else
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s", message);
+    err->lacks_room = code == SQLITE_FULL;
 }
 
 void sql_result_error(sqlite3_context *context, const struct error *err)
