@@ -131,6 +131,19 @@ static void a_findings_page_has_the_result_that_it_moved(void **state)
              "points of the change in Parse", "class=\"flame\"");
 }
 
+static void a_finding_has_a_page_when_its_runs_are_pruned(void **state)
+{
+    struct site *site = *state;
+    struct world *w = site->w;
+    for (int day = 1; day <= 4; day++)
+        add_counts(w, day, day == 1 ? "f=1000 g=9000" : "g=9000");
+    const char *url = text_of(w, "/finding?id=%s", report_rows(w, "id", "findings"));
+    succeed(w, "prune", "--keep-last", "1");
+    const char *page = body_of(site, url, 200);
+    IN_ORDER(page, "<h1>f, which cost 1,000", "2020-01-02", "2020-01-03", "there is no flame graph");
+    assert_contains(body_of(site, link_named(site, page, "f"), 200), "has no cost in these runs");
+}
+
 static const char *start_triage(struct site *site)
 {
     add_benchmark(site->w, "one", today(), 2000);
@@ -221,6 +234,7 @@ int main(void)
         SITE_TEST(the_inbox_has_pages),
         SITE_TEST(a_findings_page_has_its_dates_history_suspects_and_flame_graph),
         SITE_TEST(a_findings_page_has_the_result_that_it_moved),
+        SITE_TEST(a_finding_has_a_page_when_its_runs_are_pruned),
         SITE_TEST(the_form_records_a_decision_and_the_inbox_follows),
         SITE_TEST(without_write_nothing_can_be_posted),
         SITE_TEST(only_the_form_is_taken_and_only_from_its_own_origin),

@@ -28,8 +28,8 @@ static bool read_address(struct call *call, struct server *server, int64_t *port
     const char *bare =
         arena_copy(&call->query.arena, span_is(address, "localhost") ? span_of("127.0.0.1") : address);
     if (bare && !is_address(bare))
-        return fail(err, "write one such as 0.0.0.0, 192.0.2.7:8080 or [::1]",
-                    "--listen: '%s' is not an IP address", typed);
+        return fail(err, "write one such as 0.0.0.0 or 192.0.2.7:8080", "--listen: '%s' is not an IP address",
+                    typed);
     server->listens_on = bare && strchr(bare, ':') ? arena_format(&call->query.arena, "[%s]", bare) : bare;
     return server->listens_on || fail_memory(err);
 }

@@ -109,6 +109,9 @@ bool server_start(struct server *server, struct error *err)
                              NULL};
     const struct mg_callbacks callbacks = {.begin_request = take_request};
     struct mg_server_port port;
+    if (*address == '[' && !mg_check_feature(MG_FEATURES_IPV6))
+        return fail(err, "give --listen an IPv4 address",
+                    "this system's civetweb library was built without IPv6");
     if (!keeper_start(server, err))
         return false;
     mg_init_library(0);
@@ -118,7 +121,10 @@ bool server_start(struct server *server, struct error *err)
         return true;
     }
     server_stop(server);
-    return fail(err, "another program may have that port: choose another --port, or 0 for a free one",
+    return fail(err,
+                server->listens_on
+                    ? "the address must be one of this machine's, and the port a free one"
+                    : "another program may have that port: choose another --port, or 0 for a free one",
                 "cannot listen on %s", address);
 }
 

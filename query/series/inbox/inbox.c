@@ -80,7 +80,8 @@ static void summarise(struct table *out)
     int64_t open = table_fact(out, "open").integer, fresh = table_fact(out, "new").integer,
             stopped = table_fact(out, "stopped").integer, missing = table_fact(out, "missing").integer;
     const char *findings =
-        !open    ? "No open finding"
+        !table_fact(out, "benchmarks").integer ? "There is no benchmark to judge"
+        : !open                                ? "No open finding"
         : !fresh ? table_text(out, "%s, none new", figure_plural(open, "open finding").text)
         : fresh == open
             ? table_text(out, "%s", figure_plural(fresh, "new regression").text)
