@@ -5,7 +5,6 @@
 #include "schema/upkeep/merge_nodes.h"
 #include "schema/upkeep/records.h"
 #include "schema/upkeep/run_edits.h"
-#include "schema/warehouse.h"
 
 static const char missing_sql[] = {
 #include "schema/upkeep/merge_missing.sql.inc"
@@ -71,7 +70,7 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
 {
     struct arena arena = {0};
     struct missing_runs missing = {0};
-    bool ok = warehouse_begin(db, err) && find_among(db, runs, &arena, &missing, err) &&
+    bool ok = find_among(db, runs, &arena, &missing, err) &&
               (!missing.count || (sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
                                   merge_nodes(db, runs_sql, err) && outline_runs(db, 0, INT64_MAX, err))) &&
               edit_views_open(db, err) &&
@@ -79,5 +78,5 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
               run_edits_settle(db, err) && sql_run(db, records_sql, NULL, err) && records_take(db, err);
     *added = missing.count;
     arena_free(&arena);
-    return warehouse_end(db, ok, err);
+    return ok;
 }

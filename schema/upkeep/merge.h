@@ -4,8 +4,7 @@
 
 #include "schema/sql.h"
 
-/* Attaches the file that `other` has open, as `other`. The caller holds a transaction on that connection
- * until merge_detach, so that what it checks there is what is copied. */
+/* Attaches the file that `other` has open, as `other`. */
 bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err);
 bool merge_detach(sqlite3 *db, struct error *err);
 
@@ -19,7 +18,8 @@ struct missing_runs {
 
 bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err);
 
-/* Copies those of the runs that are still missing, in one transaction. The other warehouse must be sound. */
+/* Copies those of the runs that are still missing, and the records, within the caller's transaction. It ends
+ * on any input, but only what verify finds sound may be committed. */
 bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err);
 
 #endif

@@ -2,8 +2,7 @@
 
 #include "schema/batch.h"
 #include "schema/chains.h"
-#include "schema/support/array.h"
-#include "schema/support/map.h"
+#include "schema/support/id_map.h"
 
 static const char rows_sql[] = {
 #include "schema/upkeep/merge_nodes.sql.inc"
@@ -15,7 +14,7 @@ struct counterpart {
 };
 
 struct counterparts {
-    struct map numbers; /* by the id there */
+    struct id_map numbers; /* by the id there */
     ARRAY(struct counterpart) ours;
 };
 
@@ -29,16 +28,16 @@ struct merging {
 
 static bool add_counterpart(struct merging *m, struct counterparts *all, int64_t theirs, int64_t ours)
 {
-    uint32_t *number = map_slot(&all->numbers, (uint64_t)theirs);
-    if (number && !*number && array_add(&all->ours, (struct counterpart){ours}))
-        *number = (uint32_t)all->ours.count;
-    return (number && *number) || fail_memory(m->err);
+    return id_map_get(&all->numbers, theirs) ||
+           (array_add(&all->ours, (struct counterpart){ours}) &&
+            id_map_put(&all->numbers, theirs, (uint32_t)all->ours.count)) ||
+           fail_memory(m->err);
 }
 
 /* NULL for what is not in use. */
 static struct counterpart *find_counterpart(const struct counterparts *all, int64_t theirs)
 {
-    uint32_t number = map_get(&all->numbers, (uint64_t)theirs);
+    uint32_t number = id_map_get(&all->numbers, theirs);
     return number ? &all->ours.items[number - 1] : NULL;
 }
 
@@ -48,15 +47,18 @@ static struct counterpart counterpart_of(const struct counterparts *all, int64_t
     return found ? *found : (struct counterpart){0};
 }
 
+/* The other warehouse is still being verified, so its rows may hold anything. */
 static int64_t first_of_chain(sqlite3_stmt *row)
 {
-    return sqlite3_column_int64(row, 0) - (sqlite3_column_int64(row, 1) & (CHAIN_IDS - 1));
+    int64_t last = sqlite3_column_int64(row, 0), above = sqlite3_column_int64(row, 1);
+    return above > 0 && above <= last % CHAIN_IDS ? last - above : last;
 }
 
 static bool take_range(struct merging *m, sqlite3_stmt *row)
 {
-    bool ok = true;
-    for (int64_t id = first_of_chain(row) - 1, last = sqlite3_column_int64(row, 0); ok && id < last;)
+    int64_t id = first_of_chain(row), last = sqlite3_column_int64(row, 0);
+    bool ok = add_counterpart(m, &m->nodes, id, 0);
+    while (ok && id < last)
         ok = add_counterpart(m, &m->nodes, ++id, 0);
     return ok;
 }
@@ -181,8 +183,8 @@ bool merge_nodes(sqlite3 *db, const char *rest, struct error *err)
     sqlite3_finalize(m.find);
     ok = ok && sql_check_status(db, set_functions(db, &m.nodes), err) && sql_run(db, rest, NULL, err);
     set_functions(db, NULL);
-    map_free(&m.nodes.numbers);
-    map_free(&m.functions.numbers);
+    id_map_free(&m.nodes.numbers);
+    id_map_free(&m.functions.numbers);
     free(m.nodes.ours.items);
     free(m.functions.ours.items);
     return ok;

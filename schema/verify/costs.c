@@ -93,9 +93,9 @@ static int64_t ledger_close(const struct audit *a, struct ledger *ledger, bool n
     return wrong;
 }
 
-static uint32_t number_of(const struct map *numbers, sqlite3_stmt *row, int column)
+static uint32_t number_of(const struct id_map *numbers, sqlite3_stmt *row, int column)
 {
-    return map_get(numbers, (uint64_t)sqlite3_column_int64(row, column));
+    return id_map_get(numbers, sqlite3_column_int64(row, column));
 }
 
 static void take_sample(struct audit *a, sqlite3_stmt *row)
@@ -117,7 +117,7 @@ static void take_chain(struct audit *a, sqlite3_stmt *row)
     struct value total = sql_column(row, 3);
     a->m.wrong_nodes += above > last % CHAIN_IDS;
     for (uint64_t i = 0; i <= above && i < CHAIN_IDS; i++) {
-        uint32_t number = map_get(&a->t->nodes, last - i);
+        uint32_t number = id_map_get(&a->t->nodes, (int64_t)(last - i));
         const struct call_node *node = &a->t->tree.nodes.items[number];
         struct recursion recursion = a->t->recursion[number];
         struct account *account = account_of(&a->nodes, number);
@@ -229,7 +229,7 @@ bool verify_costs(struct verification *v, const struct stored_tree *tree, struct
 {
     struct audit a = {v, tree};
     bool ok = (ledger_start(&a.nodes, tree->tree.nodes.count) &&
-               ledger_start(&a.functions, tree->functions.count + 1) &&
+               ledger_start(&a.functions, tree->function_count + 1) &&
                ledger_start(&a.edges, tree->edge_count + 1)) ||
               fail_memory(err);
     const char *sql = costs_sql;

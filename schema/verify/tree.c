@@ -8,22 +8,17 @@ struct loading {
     int64_t astray, twins, nameless, wrong, leafless;
 };
 
-static uint64_t id_in(sqlite3_stmt *row, int column)
-{
-    return (uint64_t)sqlite3_column_int64(row, column);
-}
-
 static bool add_function(struct loading *l, sqlite3_stmt *row)
 {
-    return map_put(&l->t->functions, id_in(row, ID), (uint32_t)l->t->functions.count + 1);
+    return id_map_put(&l->t->functions, sqlite3_column_int64(row, ID), (uint32_t)++l->t->function_count);
 }
 
 /* Ids rise on the way down, so a parent has come before, and a loop is left out. */
 static bool add_node(struct loading *l, sqlite3_stmt *row)
 {
     struct stored_tree *t = l->t;
-    uint32_t parent = map_get(&t->nodes, id_in(row, PARENT)),
-             function = map_get(&t->functions, id_in(row, FUNCTION));
+    uint32_t parent = id_map_get(&t->nodes, sqlite3_column_int64(row, PARENT)),
+             function = id_map_get(&t->functions, sqlite3_column_int64(row, FUNCTION));
     bool is_astray = !parent != (sqlite3_column_type(row, PARENT) == SQLITE_NULL) ||
                      sqlite3_column_int64(row, LEVEL) != (parent ? t->tree.nodes.items[parent].level + 1 : 0);
     l->astray += is_astray;
@@ -31,7 +26,7 @@ static bool add_node(struct loading *l, sqlite3_stmt *row)
     if (is_astray || !function)
         return true;
     uint32_t node = call_tree_child(&t->tree, parent, function);
-    if (!node || !map_put(&t->nodes, id_in(row, ID), node))
+    if (!node || !id_map_put(&t->nodes, sqlite3_column_int64(row, ID), node))
         return false;
     l->twins += node < l->stored.count;
     return node < l->stored.count ||
@@ -42,9 +37,9 @@ static bool add_node(struct loading *l, sqlite3_stmt *row)
 
 static bool add_stack(struct loading *l, sqlite3_stmt *row)
 {
-    uint32_t node = map_get(&l->t->nodes, id_in(row, 1));
+    uint32_t node = id_map_get(&l->t->nodes, sqlite3_column_int64(row, 1));
     l->leafless += !node;
-    return map_put(&l->t->stacks, id_in(row, ID), node + 1);
+    return id_map_put(&l->t->stacks, sqlite3_column_int64(row, ID), node + 1);
 }
 
 static bool read_rows(struct loading *l, sqlite3 *db, const char *sql,
@@ -62,7 +57,7 @@ static bool check_recursion(struct loading *l)
 {
     struct stored_tree *t = l->t;
     const struct call_node *nodes = t->tree.nodes.items;
-    bool ok = (t->recursion = call_tree_recursion(&t->tree, t->functions.count + 1, &t->edge_count));
+    bool ok = (t->recursion = call_tree_recursion(&t->tree, t->function_count + 1, &t->edge_count));
     for (size_t i = 1; ok && i < l->stored.count; i++) {
         struct recursion truth = t->recursion[i];
         l->wrong += truth.outer_level != l->stored.items[i].outer_level ||
@@ -101,8 +96,8 @@ void stored_tree_free(struct stored_tree *t)
 {
     call_tree_free(&t->tree);
     free(t->recursion);
-    map_free(&t->nodes);
-    map_free(&t->functions);
-    map_free(&t->stacks);
+    id_map_free(&t->nodes);
+    id_map_free(&t->functions);
+    id_map_free(&t->stacks);
     map_free(&t->edges);
 }

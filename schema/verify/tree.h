@@ -3,15 +3,16 @@
 #define SCHEMA_VERIFY_TREE_H
 
 #include "schema/support/call_tree.h"
+#include "schema/support/id_map.h"
 #include "schema/verify/verify.h"
 
 /* All zeros is empty. */
 struct stored_tree {
     struct call_tree tree;
     struct recursion *recursion; /* by node, as it should be */
-    size_t edge_count;
+    size_t function_count, edge_count;
     /* From an id to a number: in the tree, of a function, and of the stack's node plus 1. */
-    struct map nodes, functions, stacks;
+    struct id_map nodes, functions, stacks;
     struct map edges; /* from a pair of functions' numbers to the edge of `recursion` */
 };
 
