@@ -108,7 +108,8 @@ static void offer_all(struct crawl *c, const char *page)
 static void visit(struct crawl *c, const char *url)
 {
     struct site *site = c->site;
-    struct response response = get(site, text_of(site->w, "/%s", url + 2 * span_starts(span_of(url), "./")));
+    struct response response =
+        get(site, text_of(site->w, "/%s", span_starts(span_of(url), "./") ? url + 2 : url));
     bool is_sent_form = url[strlen(url) - 1] == '&';
     if (response.status == 303)
         response = get(site, location_of(site, response));

@@ -42,7 +42,9 @@ static const char *link_in_summary(struct visit *visit, const struct link_place 
 /* The server sorts, so that the order holds for the rows that are left out, and for the next run. */
 static const char *link_in_top(struct visit *visit, const struct link_place *place)
 {
-    struct span name = span_of(place->column ? place->column->name : NULL);
+    if (!place->column)
+        return NULL;
+    struct span name = span_of(place->column->name);
     bool is_name = span_is(name, visit_field(visit, "by") ? visit_field(visit, "by") : "function") ||
                    span_is(name, "function");
     if (place->kind == LINK_HEADING && (is_name || span_is_among(name, "self total calls")))
