@@ -121,6 +121,22 @@ static void each_namesake_opens_with_its_own_cost(void **state)
     }
 }
 
+static void a_frame_leads_to_its_own_function_in_the_same_metric(void **state)
+{
+    struct site *site = *state;
+    struct world *w = site->w;
+    succeed(w, "import", "fixtures/pstats/report-py311.pstats");
+    use_warehouse(w);
+    const char *page = body_of(site, "/flame?run=6&metric=calls", 200);
+    assert_contains(text_of(w, "%.80s", strstr(page, "\"functionLink\"")), "metric=calls");
+    const char *ids =
+        rows_of(w, "SELECT id FROM functions f WHERE name = '<listcomp>' AND "
+                   "(SELECT count(*) FROM functions WHERE (name, file) = (f.name, f.file)) > 1");
+    assert_contains(ids, "\n");
+    for (struct span rest = span_of(ids), id; span_next(&rest, '\n', &id);)
+        assert_contains(page, text_of(w, "@#%.*s\"", SPAN_SHOWN(id)));
+}
+
 static void runs_can_be_searched(void **state)
 {
     struct site *site = *state;
@@ -184,6 +200,7 @@ int main(void)
         PAGE_TEST(a_second_focus_narrows_the_view),
         PAGE_TEST(a_function_with_no_cost_here_is_no_mistake),
         PAGE_TEST(each_namesake_opens_with_its_own_cost),
+        PAGE_TEST(a_frame_leads_to_its_own_function_in_the_same_metric),
         PAGE_TEST(runs_can_be_searched),
         PAGE_TEST(more_rows_gives_more_rows),
         PAGE_TEST(a_row_of_the_tree_offers_more_only_if_it_has_more_children),
