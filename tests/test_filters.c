@@ -21,6 +21,18 @@ static void filters_apply_in_the_order_written(void **state)
     assert_string_equal(stacks_after(w, "--interval", "1:2", "--select", "d"), "");
 }
 
+/* The costs below `side` cancel out, so main, f and g have one total, as if they did not branch. */
+static void focus_keeps_a_branch_whose_costs_cancel_out(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.csv", "stack,bytes\nmain;f;g,5\nmain;f;side;up,3\nmain;f;side;down,-3\n", "--from",
+              "csv");
+    assert_string_equal(succeed(w, "sql", "SELECT max(above) AS n FROM chain_costs", "--format=csv"),
+                        "n\n2\n");
+    assert_string_equal(report_rows(w, "path self", "stacks", "1", "--focus", "f"),
+                        "f;g|5\nf;side;up|3\nf;side;down|-3");
+}
+
 static void adjacent_names_mean_either_and_separate_ones_both(void **state)
 {
     struct world *w = *state;
@@ -254,6 +266,7 @@ int main(void)
         TEST(a_name_that_another_has_already_matched_raises_no_doubt),
         TEST(a_file_after_a_name_is_any_end_of_its_path),
         TEST(a_mistake_in_a_pattern_is_placed_by_characters),
+        TEST(focus_keeps_a_branch_whose_costs_cancel_out),
         TEST(a_walk_starts_only_at_nodes_of_its_own_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
