@@ -26,7 +26,8 @@ CREATE TEMP TABLE series_metrics ( -- The metrics that are judged.
   benchmark, of_cases, metric_id, metric, PRIMARY KEY (benchmark, of_cases, metric_id)) WITHOUT ROWID;
 
 CREATE TEMP TABLE series_runs ( -- The first run of a night stands for it.
-  series, night, taken, tiebreak, run_id, unit, word_bytes, stored_id, factor, total, period, iterations, commit_hash,
+  series INTEGER, -- Without the type, a join with series.id could not use the key.
+  night, taken, tiebreak, run_id, unit, word_bytes, stored_id, factor, total, period, iterations, commit_hash,
   PRIMARY KEY (series, night, taken, tiebreak, run_id)) WITHOUT ROWID;
 
 CREATE TEMP TABLE series (
@@ -38,7 +39,7 @@ CREATE TEMP TABLE series (
 
 -- The costs and calls of the runs that are filtered or not stored, in the series' unit. The row with no function
 -- has what the filters leave, and what shares are of.
-CREATE TEMP TABLE series_costs (series, run_id, function_id, self, total, calls);
+CREATE TEMP TABLE series_costs (series INTEGER, run_id, function_id, self, total, calls);
 CREATE INDEX temp.series_costs_by_run ON series_costs (series, run_id, function_id);
 CREATE TEMP TABLE series_calls (series, run_id, caller_id, callee_id, cost,
                                 PRIMARY KEY (series, run_id, caller_id, callee_id)) WITHOUT ROWID;

@@ -30,12 +30,11 @@ static void mark_large(struct grid *g, bool with_groups, uint64_t *prints)
         for (const struct cost *c = n->costs.items + night->first, *end = n->costs.items + night->end;
              c < end; c++) {
             items[c->item] |= fabs(c->self) > of_item;
-            if (c->total == c->self)
-                continue;
             uint64_t bits;
             memcpy(&bits, &c->total, sizeof bits);
-            subtrees[c->item] |= fabs(c->total) >= of_subtree && fabs(c->total - c->self) > least;
-            prints[c->item] += (bits ^ bits >> 31) * salt * UINT64_C(0x9e3779b97f4a7c15);
+            subtrees[c->item] |= (fabs(c->total) >= of_subtree) & (fabs(c->total - c->self) > least);
+            prints[c->item] +=
+                (c->total != c->self) * (bits ^ bits >> 31) * salt * UINT64_C(0x9e3779b97f4a7c15);
         }
     }
 }

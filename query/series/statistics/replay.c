@@ -221,6 +221,13 @@ static bool have_calls_changed(const struct replay *r, size_t column, size_t ton
            calls[tonight * r->grid->items + column] != calls[(tonight - 1) * r->grid->items + column];
 }
 
+/* Its sign is a toss of a coin, on which a branch would be the dearest part of a replay. */
+static double bound_leaning(double leaning)
+{
+    double bounded = larger(-1e300, smaller(leaning, 3 * LEANING_LIMIT));
+    return (bounded + fabs(bounded)) / 2;
+}
+
 static bool judge_noisy(struct replay *r, size_t column, double cost, double mean, double least)
 {
     size_t tonight = r->count - 1, steps = r->steps.count;
@@ -231,8 +238,8 @@ static bool judge_noisy(struct replay *r, size_t column, double cost, double mea
     double variance = pace->usual + (column < r->grid->items ? 0 : lasting_variance(r->rules));
     double deviation = sqrt(size * (pace->quantum + variance * size)) + 1e-300,
            deviate = (cost - mean) / deviation;
-    t->leaning[0] = larger(0, smaller(t->leaning[0] - deviate - LEANING_SLACK, 3 * LEANING_LIMIT));
-    t->leaning[1] = larger(0, smaller(t->leaning[1] + deviate - LEANING_SLACK, 3 * LEANING_LIMIT));
+    t->leaning[0] = bound_leaning(t->leaning[0] - deviate - LEANING_SLACK);
+    t->leaning[1] = bound_leaning(t->leaning[1] + deviate - LEANING_SLACK);
     bool is_reviewed = step && tonight - step->onset <= r->rules->window + LEAST_FLAT;
     bool leans = fabs(cost - mean) >= least / 3 &&
                  (t->leaning[cost > mean] >= LEANING_LIMIT || replay_is_machine(r, column) ||
