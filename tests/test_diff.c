@@ -140,10 +140,39 @@ static void the_shown_sql_gives_the_same_rows(void **state)
     add_nights(w, 1, 1, "main;a;f 1000\n");
     add_nights(w, 2, 2, "main;a;f 5000\n");
     const char *script = succeed(w, "diff", "1", "2", "--by", "path", "--limit", "3", "--show-sql");
-    assert_contains(script, "WITH RECURSIVE walk");
+    assert_contains(script, "packed_tree()");
     assert_string_equal(
         report_rows(w, "path delta verdict", "sql", "--file", write_file(w, "q.sql", span_of(script))),
         report_rows(w, "path delta verdict", "diff", "1", "2", "--by", "path", "--limit", "3"));
+}
+
+/* The paths' self costs change by 0 (main), 0 (a), +3 (a;f), +4 (a;g), 0 (b), -5 (b;h) and +1 (c); so a's
+ * total changes by 7, and main's by 3. */
+static void a_few_paths_are_those_that_changed_most_in_self_or_in_total(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a", "main;a;f 10\nmain;a;g 20\nmain;b;h 30\nmain;c 1\n", NULL);
+    import_as(w, "b", "main;a;f 13\nmain;a;g 24\nmain;b;h 25\nmain;c 2\n", NULL);
+    assert_string_equal(report_rows(w, "path delta", "diff", "a", "b", "--by=path", "--limit=2"),
+                        "main;a;g|4\nmain;b;h|-5");
+    const char *json =
+        succeed(w, "diff", "a", "b", "--by=path", "--sort=total", "--limit=1", "--format=json");
+    assert_string_equal(pick(w, json, "path base_total new_total"), "main;a|30|37");
+    assert_string_equal(json_at(w, json, "$.omitted"), "6");
+}
+
+static void a_script_cannot_pass_anything_else_for_a_tree(void **state)
+{
+    static const char *const trees[] = {"x'00'", "substr(tree, 2)",
+                                        "substr(tree, 1, length(tree) - 4) || x'ffffffff'", "NULL"};
+    struct world *w = *state;
+    import_as(w, "a", "main;f 10\n", NULL);
+    const char *script = succeed(w, "diff", "a", "a", "--by=path", "--show-sql");
+    for (size_t i = 0; i < sizeof trees / sizeof *trees; i++)
+        assert_contains(refuse(w, "sql",
+                               text_of(w, "%sUPDATE diff_trees SET tree = %s; SELECT compare_sides(3, 1)",
+                                       script, trees[i])),
+                        "no packed tree");
 }
 
 static void a_module_is_matched_although_its_version_and_directory_change(void **state)
@@ -187,6 +216,8 @@ int main(void)
         TEST(a_common_divisor_is_a_period_unless_the_counts_are_merely_round),
         TEST(a_short_report_keeps_the_rows_with_a_verdict),
         TEST(the_shown_sql_gives_the_same_rows),
+        TEST(a_few_paths_are_those_that_changed_most_in_self_or_in_total),
+        TEST(a_script_cannot_pass_anything_else_for_a_tree),
         TEST(a_module_is_matched_although_its_version_and_directory_change),
         TEST(a_semicolon_in_a_name_does_not_split_a_path),
         TEST(the_row_of_the_whole_run_is_counted_among_those_left_out),

@@ -283,5 +283,6 @@ int add_tree_functions(sqlite3 *db)
     status = status ? status : sqlite3_create_module(db, "rebuilt_functions", &module, tree);
     status = status ? status : add_rebuild_tree(db, tree);
     status = status ? status : add_invert_tree(db, tree);
+    status = status ? status : add_packed_tree(db, tree);
     return status ? status : add_unfold_graph(db, tree);
 }

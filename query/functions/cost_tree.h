@@ -59,6 +59,7 @@ void cost_tree_free(struct cost_tree *tree);
 /* Each registers its part, with the connection's tree as the user data. */
 int add_rebuild_tree(sqlite3 *db, struct cost_tree *current);
 int add_invert_tree(sqlite3 *db, struct cost_tree *current);
+int add_packed_tree(sqlite3 *db, struct cost_tree *current);
 int add_unfold_graph(sqlite3 *db, struct cost_tree *current);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "schema/sql.h"
 
-/* rebuild_tree, invert_tree, unfold_graph, rebuilt_tree, rebuilt_functions, rebuilt_node and
+/* rebuild_tree, invert_tree, unfold_graph, packed_tree, rebuilt_tree, rebuilt_functions, rebuilt_node and
  * rebuilt_level, which share a tree in memory. */
 int add_tree_functions(sqlite3 *db);
 
@@ -22,6 +22,13 @@ int add_run_ids(sqlite3 *db);
 
 /* item_id, module_key, is_name_at and stop_with. */
 int add_matching_functions(sqlite3 *db);
+
+/* A step of item_id: the hash of what came before, which starts at 0, and one more part. */
+static inline uint64_t item_hash(uint64_t hash, uint64_t part)
+{
+    hash = (hash ^ part) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
 
 /* Without SQLITE_INNOCUOUS, temporary views can use a function and stored ones cannot. */
 enum { FUNCTION_FLAGS = SQLITE_UTF8 };

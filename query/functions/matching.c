@@ -12,8 +12,7 @@ static void item_id(sqlite3_context *context, int count, sqlite3_value **argumen
     for (int i = 0; i < count; i++) {
         struct value part = sql_argument(arguments[i]);
         uint64_t bits = part.type == VALUE_INTEGER ? (uint64_t)part.integer : hash_bytes(value_as_span(part));
-        hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        hash = item_hash(hash, bits);
     }
     sqlite3_result_int64(context, (int64_t)hash);
 }

@@ -189,14 +189,21 @@ bool loader_next(struct loader *l, sqlite3_stmt *list, bool for_sides, bool *ok)
     return false;
 }
 
+int64_t loader_leader_of(const struct loader *l, int64_t id)
+{
+    const struct identity *d = &l->identity;
+    uint32_t number = map_get(&d->by_id, (uint64_t)id);
+    const struct known_function *f = &d->functions.items[number];
+    return number && f->series == d->series ? loader_leader(l, d->variants.items[f->variant].item) : id;
+}
+
 bool loader_write_aliases(struct loader *l)
 {
     const struct identity *d = &l->identity;
     bool ok = start(l, &l->alias_rows, "REPLACE INTO series_aliases VALUES (?, ?, ?)", NULL);
     for (const struct known_function *f = d->functions.items + 1;
          ok && f < d->functions.items + d->functions.count; f++) {
-        int64_t leader =
-            f->series == d->series ? loader_leader(l, d->variants.items[f->variant].item) : f->id;
+        int64_t leader = loader_leader_of(l, f->id);
         ok = leader == f->id ||
              sql_put(l->alias_rows,
                      (struct value[]){value_integer(l->series), value_integer(f->id), value_integer(leader)},

@@ -49,6 +49,9 @@ static inline int64_t loader_leader(const struct loader *loader, uint32_t item)
     return loader->identity.functions.items[loader->identity.variants.items[item].function].id;
 }
 
+/* The same for a function's item. A function that the series lacks stands for itself. */
+int64_t loader_leader_of(const struct loader *loader, int64_t id);
+
 /* The id of the item's function that costs most on that night. False if the night has none. */
 bool loader_function_on(const struct loader *loader, size_t night, uint32_t item, int64_t *id);
 

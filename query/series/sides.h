@@ -33,7 +33,9 @@ bool sides_weigh(struct query *q, const struct sides_request *request, struct we
 enum comparing {
     COMPARE_NOTHING,   /* It only finds the speeds, and fills series_aliases. */
     COMPARE_FUNCTIONS, /* It also fills series_changes. */
-    COMPARE_ITEMS,     /* The same for the items of the tables diff_costs and diff_links. */
+    COMPARE_ITEMS,     /* The same for the items of the tables diff_costs and diff_calls. */
+    COMPARE_PATHS, /* The same for the paths of diff_trees. It adds those in series_changes to diff_costs. */
+    COMPARE_PATHS_BY_TOTAL, /* Here the paths that changed most are those whose totals did. */
 };
 
 /* Unless `limit` is ALL_ROWS, series_changes also gets so many of the items that changed most, with no

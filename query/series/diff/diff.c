@@ -76,7 +76,7 @@ static bool add_run(struct diff *d, int64_t place, struct error *err)
 
 static int64_t shortlist_of(const struct diff *d)
 {
-    return d->request->sorts_by_total ? ALL_ROWS : d->request->limit;
+    return d->request->sorts_by_total && !is_by(d, "path") ? ALL_ROWS : d->request->limit;
 }
 
 static bool compare_functions(struct diff *d, struct error *err)
@@ -94,11 +94,13 @@ static bool compare_functions(struct diff *d, struct error *err)
 static bool compare_others(struct diff *d, struct error *err)
 {
     const struct run_set *runs = d->sides.request.runs;
-    bool ok =
-        !(is_by(d, "path") || is_by(d, "line")) || sides_compare(&d->sides, COMPARE_NOTHING, ALL_ROWS, err);
+    enum comparing what = !is_by(d, "path")            ? COMPARE_ITEMS
+                          : d->request->sorts_by_total ? COMPARE_PATHS_BY_TOTAL
+                                                       : COMPARE_PATHS;
+    bool ok = !is_by(d, "line") || sides_compare(&d->sides, COMPARE_NOTHING, ALL_ROWS, err);
     for (size_t i = 0; ok && i < runs[BASE].count + runs[NEW].count; i++)
         ok = add_run(d, (int64_t)i, err);
-    return ok && sides_compare(&d->sides, COMPARE_ITEMS, shortlist_of(d), err);
+    return ok && sides_compare(&d->sides, what, shortlist_of(d), err);
 }
 
 static void add_columns(const struct diff *d, struct table *out)
