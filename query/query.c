@@ -3,6 +3,7 @@
 #include "query/functions/functions.h"
 #include "query/results/results.h"
 #include "query/series/series.h"
+#include "query/stand_ins/stand_ins.h"
 #include "schema/script.h"
 #include "schema/support/array.h"
 
@@ -11,7 +12,8 @@ bool query_add_functions(sqlite3 *db, struct error *err)
     int (*const groups[])(sqlite3 *) = {add_tree_functions,     add_graph_functions, add_regexp,
                                         add_statistics,         add_name_functions,  add_run_ids,
                                         add_matching_functions, add_frame_costs,     add_series_functions,
-                                        add_judge_series,       add_compare_sides,   add_results_functions};
+                                        add_judge_series,       add_compare_sides,   add_results_functions,
+                                        add_stand_in_module};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (groups[i](db) != SQLITE_OK)
             return fail_memory(err);

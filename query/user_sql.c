@@ -2,6 +2,7 @@
 
 #include "query/series/reports.h"
 #include "query/sql_mistakes.h"
+#include "query/stand_ins/stand_ins.h"
 #include "query/table/figures.h"
 #include "schema/support/clock.h"
 
@@ -10,6 +11,10 @@
 #include <unistd.h>
 
 enum { STEPS_BETWEEN_LOOKS = 200, VALUES_IN_MEMORY_LIMIT = 32 };
+
+/* Rows beyond the limit are counted until there are so many, and they have taken so many of SQLite's steps.
+ * Unlike a time, that gives the same answer twice. */
+enum { ROWS_ALWAYS_COUNTED = 5000, STEPS_TO_COUNT = 5000000 };
 static const double seconds_between_checks = 0.002;
 
 /* ---- What a statement may do ---- */
@@ -87,6 +92,7 @@ static int watch(void *context)
 {
     struct user_sql *user = context;
     double time = clock_seconds();
+    user->steps += STEPS_BETWEEN_LOOKS;
     if (time - user->checked >= seconds_between_checks) {
         user->checked = time;
         if ((user->should_stop && user->should_stop()) || (user->is_over && user->is_over(user->context)))
@@ -108,11 +114,10 @@ static void guard(struct user_sql *user)
     user->old_length_limit =
         sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, longest && longest < INT_MAX ? (int)longest : -1);
     sqlite3_set_authorizer(user->db, authorize, user);
-    if (user->should_stop || user->is_over || user->most_seconds > 0 || user->most_bytes)
-        sqlite3_progress_handler(user->db, STEPS_BETWEEN_LOOKS, watch, user);
+    sqlite3_progress_handler(user->db, STEPS_BETWEEN_LOOKS, watch, user);
 }
 
-void user_sql_end(struct user_sql *user)
+static void end_guard(struct user_sql *user)
 {
     if (!user->old_length_limit)
         return;
@@ -120,6 +125,13 @@ void user_sql_end(struct user_sql *user)
     sqlite3_progress_handler(user->db, 0, NULL, NULL);
     sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, user->old_length_limit);
     user->old_length_limit = 0;
+}
+
+/* A stand-in that cannot be removed does no harm: it has the view's rows, and the next text tries again. */
+void user_sql_end(struct user_sql *user)
+{
+    end_guard(user);
+    (void)stand_ins_remove(user->db, &user->stand_ins, &(struct error){0});
 }
 
 /* ---- Running ---- */
@@ -157,7 +169,7 @@ void user_sql_explain(struct user_sql *user, struct error *err)
     } else if (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH ||
                code == SQLITE_TOOBIG) {
         /* Looking for the nearest name takes queries of our own. */
-        user_sql_end(user);
+        end_guard(user);
         sql_explain_mistake(user->db, place_of(user), err);
     }
 }
@@ -177,7 +189,7 @@ static bool bind(const struct user_sql *user, sqlite3_stmt *statement, struct er
     return sql_bind(statement, user->params, err);
 }
 
-static bool fetch_rows(const struct user_sql *user, int64_t limit, struct table *table, struct error *err)
+static bool fetch_rows(struct user_sql *user, int64_t limit, struct table *table, struct error *err)
 {
     bool ok = true;
     int64_t count = 0;
@@ -186,6 +198,11 @@ static bool fetch_rows(const struct user_sql *user, int64_t limit, struct table 
         if (user->most_rows && count == user->most_rows) {
             table_add_note(table, "The query was stopped at the limit of %s.",
                            figure_plural(count, "row").text);
+            break;
+        }
+        user->steps = count > limit ? user->steps : 0;
+        if (table->omitted >= ROWS_ALWAYS_COUNTED && user->steps > STEPS_TO_COUNT && !user->counts_all) {
+            table->omits_more = true;
             break;
         }
         if (count < limit)
@@ -243,6 +260,33 @@ static bool prepare(struct user_sql *user, const char **text, sqlite3_stmt **sta
            (sqlite3_prepare_v2(user->db, start, -1, statement, text) == SQLITE_OK || sql_fail(user->db, err));
 }
 
+/* Prepares the statement again if it gets stand-ins. One that may change the warehouse gets none. */
+static bool speed_up(struct user_sql *user, sqlite3_stmt **statement, struct error *err)
+{
+    unsigned set = 0;
+    bool ok = (user->rights == RIGHTS_WRITE && !sqlite3_stmt_readonly(*statement)) ||
+              stand_ins_wanted(*statement, &set, err);
+    if (ok && !set)
+        return true;
+    sqlite3_set_authorizer(user->db, NULL, NULL);
+    ok = ok && stand_ins_make(*statement, &set, err);
+    sqlite3_set_authorizer(user->db, authorize, user);
+    user->stand_ins = set;
+    sqlite3_finalize(*statement);
+    return ok && (sqlite3_prepare_v2(user->db, user->statement, -1, statement, NULL) == SQLITE_OK ||
+                  sql_fail(user->db, err));
+}
+
+static bool remove_stand_ins(struct user_sql *user, struct error *err)
+{
+    if (!user->stand_ins)
+        return true;
+    sqlite3_set_authorizer(user->db, NULL, NULL);
+    bool ok = stand_ins_remove(user->db, &user->stand_ins, err);
+    sqlite3_set_authorizer(user->db, authorize, user);
+    return ok;
+}
+
 bool user_sql_run(struct user_sql *user, const char *text, int64_t limit, struct table *out,
                   struct error *err)
 {
@@ -258,9 +302,10 @@ bool user_sql_run(struct user_sql *user, const char *text, int64_t limit, struct
         user->statement = text;
         user->statement_end = NULL;
         user->refusal = NULL;
-        ok = prepare(user, &text, &statement, err);
+        ok = remove_stand_ins(user, err) && prepare(user, &text, &statement, err);
         user->statement_end = ok ? text : NULL;
-        ok = ok && (!statement || run_statement(user, statement, limit, out, &results, err));
+        ok = ok && (!statement || (speed_up(user, &statement, err) &&
+                                   run_statement(user, statement, limit, out, &results, err)));
     }
     if (!ok)
         user_sql_explain(user, err);

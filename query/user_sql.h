@@ -22,14 +22,17 @@ struct user_sql {
     bool (*should_stop)(void);      /* asked every few milliseconds; may be NULL */
     bool (*is_over)(void *context); /* the same, with `context` */
     void *context;
-    bool streams; /* With ALL_ROWS, the last statement's rows stay pending in the table. */
+    bool streams;    /* With ALL_ROWS, the last statement's rows stay pending in the table. */
+    bool counts_all; /* It counts the rows beyond the limit to the end, however long that takes. */
 
     const char *text, *statement, *statement_end;
     const char *refusal; /* what the statement was not allowed to do */
     enum { STOP_NONE, STOP_ASKED, STOP_TIME, STOP_MEMORY } stop;
     double started, checked;
     int64_t first_bytes;
-    bool has_findings; /* The last text made that table, which is stale by the next. */
+    int64_t steps;      /* since the last row within the limit */
+    bool has_findings;  /* The last text made that table, which is stale by the next. */
+    unsigned stand_ins; /* those of the last statement */
     int old_length_limit;
 };
 

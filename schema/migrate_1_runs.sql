@@ -5,6 +5,8 @@ DROP VIEW IF EXISTS flat_profile;
 DROP VIEW IF EXISTS call_tree;
 DROP VIEW IF EXISTS call_edges;
 
+CREATE INDEX functions_by_name ON functions (name);
+
 ALTER TABLE runs ADD COLUMN uid TEXT NOT NULL DEFAULT '';
 UPDATE runs SET uid = uid_of(checksum, benchmark, name, taken_at, commit_id);
 

@@ -71,6 +71,7 @@ CREATE TABLE functions ( -- Every function of every run, once.
 );
 CREATE UNIQUE INDEX functions_by_identity ON functions (identity);
 CREATE INDEX functions_by_key ON functions (key);
+CREATE INDEX functions_by_name ON functions (name);
 
 CREATE TABLE paths ( -- Internal: names of files and modules.
   id   INTEGER PRIMARY KEY,

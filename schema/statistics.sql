@@ -2,14 +2,15 @@
 -- then stay the same as the warehouse grows, and no import pays for ANALYZE. Each is the rows of the table, then
 -- the rows that share a value of the first one, two... columns of the index. The tables are said to be huge, or
 -- SQLite would read a whole one to build a Bloom filter for a question about one run. It reads 32 bits of each.
+-- The runs are fewer, so that to go through them costs less than to go through all functions or all costs.
 ANALYZE sqlite_schema;
 DELETE FROM sqlite_stat1;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
-  ('runs', 'runs_by_benchmark', '1000000000 100 1'),
-  ('runs', 'runs_by_time', '1000000000 1'),
-  ('runs', 'runs_by_name', '1000000000 2'),
-  ('runs', 'runs_by_checksum', '1000000000 1'),
-  ('runs', 'runs_by_uid', '1000000000 1'),
+  ('runs', 'runs_by_benchmark', '10000000 100 1'),
+  ('runs', 'runs_by_time', '10000000 1'),
+  ('runs', 'runs_by_name', '10000000 2'),
+  ('runs', 'runs_by_checksum', '10000000 1'),
+  ('runs', 'runs_by_uid', '10000000 1'),
   ('run_outlines', NULL, '1000000000'),
   ('edit_log', 'edit_log', '1000000000 1'),
   ('edit_log', 'edit_log_by_subject', '1000000000 1000 10 2 1'),
@@ -26,9 +27,10 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('run_tags', 'run_tags', '2000000000 2 1'),
   ('run_facts', 'run_facts', '4000000000 4 3 1'),
   ('metrics', NULL, '10'),
-  ('run_metrics', 'run_metrics', '2000000000 2 1'),
+  ('run_metrics', 'run_metrics', '20000000 2 1'),
   ('functions', 'functions_by_identity', '4000000000 1'),
   ('functions', 'functions_by_key', '4000000000 1'),
+  ('functions', 'functions_by_name', '4000000000 1'),
   ('paths', 'sqlite_autoindex_paths_1', '2000000000 1'),
   ('run_modules', 'run_modules', '2000000000 2 1'),
   ('run_functions', 'run_functions', '4000000000 500 1'),

@@ -1,5 +1,6 @@
 -- The public views. They use nothing that plain SQLite 3.40 lacks, and read only the runs that are asked for:
 -- recursion stays in correlated subqueries, because a WHERE is not pushed into a recursive view.
+-- CROSS JOIN has the runs chosen before their costs are read. A function joined without it may be looked up first.
 -- Of the JSON functions they use only json_each: 3.40 refuses the others in a schema that is not trusted.
 
 CREATE VIEW sample_values ( -- Each sample's self cost in each metric, where it is not 0.
@@ -85,7 +86,7 @@ SELECT r.run_id, m.name, m.unit, c.function_id, f.name, f.key,
        iif(moved.run_id IS NULL, f.line, moved.line), c.calls
 FROM run_metrics r
 CROSS JOIN metrics m ON m.id = r.metric_id
-JOIN function_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
+CROSS JOIN function_costs c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
 JOIN functions f ON f.id = c.function_id
 LEFT JOIN run_functions moved ON (moved.run_id, moved.function_id) = (r.run_id, f.id);
 
@@ -104,13 +105,13 @@ CREATE VIEW call_tree ( -- The cost of each call path in each run and metric. No
   calls        -- how often it was called along this path; NULL if the profile does not say
 ) AS
 SELECT r.run_id, m.name, m.unit, n.id, n.parent_id, n.level, f.name,
-       (WITH RECURSIVE up(parent_id, function_id, level) AS (
+       (WITH RECURSIVE path_frames(parent_id, function_id, level) AS ( -- profdb looks for this name in a plan.
           SELECT n.parent_id, n.function_id, n.level
           UNION ALL
-          SELECT p.parent_id, p.function_id, p.level FROM up JOIN nodes p ON p.id = up.parent_id
-          WHERE p.level < up.level)
+          SELECT p.parent_id, p.function_id, p.level FROM path_frames JOIN nodes p ON p.id = path_frames.parent_id
+          WHERE p.level < path_frames.level)
         SELECT group_concat(replace(name, ';', ':'), ';')
-        FROM (SELECT name FROM up CROSS JOIN functions ON id = function_id ORDER BY level)),
+        FROM (SELECT name FROM path_frames CROSS JOIN functions ON id = function_id ORDER BY level)),
        iif(n.id = c.last_id, c.self, c.self - c.self) * r.factor, iif(r.has_totals, c.total * r.factor, NULL),
        n.function_id, c.calls * (n.id = c.last_id)
 FROM run_metrics r
@@ -142,13 +143,62 @@ SELECT r.run_id, m.name, m.unit, caller.name, callee.name,
 FROM run_metrics r
 CROSS JOIN metrics m ON m.id = r.metric_id
 CROSS JOIN calls c ON (c.run_id, c.metric_id) = (r.run_id, r.stored_id)
-CROSS JOIN functions caller ON caller.id = c.caller_id
-CROSS JOIN functions callee ON callee.id = c.callee_id
-WHERE NOT EXISTS ( -- Only the pair's first call site.
+JOIN functions caller ON caller.id = c.caller_id
+JOIN functions callee ON callee.id = c.callee_id
+WHERE NOT EXISTS ( -- Only the pair's first call site. A condition on `c` alone could get it a Bloom filter.
   SELECT 1 FROM calls site
   WHERE (site.run_id, site.metric_id, site.caller_id, site.callee_id)
-      = (c.run_id, c.metric_id, c.caller_id, c.callee_id)
+      = (r.run_id, r.stored_id, c.caller_id, c.callee_id)
     AND (site.line, site.file_id) < (c.line, c.file_id));
+
+CREATE VIEW flat_changes ( -- Each function's cost in each run, beside that in its benchmark's run before. Namesakes are added up.
+  run_id,       -- the run
+  benchmark,    -- its benchmark
+  name,         -- its name
+  commit_id,    -- its commit
+  taken_at,     -- its time
+  metric,       -- the metric's name
+  unit,         -- its unit
+  key,          -- the function's key; there is a row if either run has it
+  self,         -- the cost of its own code; 0 if the run lacks it
+  total,        -- the cost with all that it calls; likewise
+  base_run_id,  -- the latest earlier run that has this metric in this unit; NULL for the first, as are the next four
+  base_self,    -- the self cost in that run
+  base_total,   -- the total in that run
+  self_change,  -- self less base_self
+  total_change  -- total less base_total
+) AS
+SELECT run_id, benchmark, name, commit_id, taken_at, metric, unit, key, self, total,
+       base_run_id, base_self, base_total, self - base_self, total - base_total
+FROM (
+  SELECT run.id AS run_id, benchmark, run.name, commit_id, taken_at, m.name AS metric, m.unit, f.key,
+         (SELECT iif(count(*), sum(self), 0) FROM functions n CROSS JOIN function_costs
+          WHERE n.key = f.key AND (run_id, metric_id, function_id) = (r.run_id, r.stored_id, n.id)) * r.factor AS self,
+         (SELECT iif(count(*), sum(total), 0) FROM functions n CROSS JOIN function_costs
+          WHERE n.key = f.key AND (run_id, metric_id, function_id) = (r.run_id, r.stored_id, n.id)) * r.factor AS total,
+         base.run_id AS base_run_id,
+         (SELECT iif(count(*), sum(self), 0) FROM functions n CROSS JOIN function_costs
+          WHERE n.key = f.key AND (run_id, metric_id, function_id) = (base.run_id, base.stored_id, n.id)) * base.factor AS base_self,
+         (SELECT iif(count(*), sum(total), 0) FROM functions n CROSS JOIN function_costs
+          WHERE n.key = f.key AND (run_id, metric_id, function_id) = (base.run_id, base.stored_id, n.id)) * base.factor AS base_total
+  FROM runs run
+  CROSS JOIN run_metrics r ON r.run_id = run.id
+  CROSS JOIN metrics m ON m.id = r.metric_id
+  LEFT JOIN run_metrics base ON base.metric_id = r.metric_id AND base.run_id = (
+    SELECT earlier.id FROM runs earlier CROSS JOIN run_metrics ON (run_id, metric_id) = (earlier.id, r.metric_id)
+    WHERE earlier.benchmark = run.benchmark AND earlier.taken_at <= run.taken_at AND earlier.shape <> 'results'
+      AND (earlier.taken_at < run.taken_at OR earlier.id < run.id)
+    ORDER BY earlier.taken_at DESC, earlier.id DESC LIMIT 1)
+  CROSS JOIN run_metrics side ON side.metric_id = r.metric_id AND side.run_id IN (r.run_id, base.run_id)
+  CROSS JOIN function_costs c ON (c.run_id, c.metric_id) = (side.run_id, side.stored_id)
+  JOIN functions f ON f.id = c.function_id
+  WHERE run.shape <> 'results'
+    AND NOT EXISTS ( -- Only the first function of each key,
+      SELECT 1 FROM functions n CROSS JOIN function_costs
+      WHERE n.key = f.key AND n.id < f.id AND (run_id, metric_id, function_id) = (c.run_id, c.metric_id, n.id))
+    AND (side.run_id = r.run_id OR NOT EXISTS ( -- and the base's only if it is gone.
+      SELECT 1 FROM functions n CROSS JOIN function_costs
+      WHERE n.key = f.key AND (run_id, metric_id, function_id) = (r.run_id, r.stored_id, n.id))));
 
 CREATE VIEW standing_edits ( -- Internal: the rows of edit_log that hold.
   kind, benchmark, subject, value, note, link, last_uid, last_at, author, made_at

@@ -173,6 +173,9 @@ static void a_report_is_whole_or_refused_when_an_allocation_fails(void **state)
         {"export", "1", "--to", "pprof"},
         {"export", "1", "--to", "otlp"},
         {"sql", "SELECT function, self FROM flat_profile"},
+        {"sql", "SELECT b.path FROM call_tree a LEFT JOIN call_tree b USING (path) WHERE a.path LIKE '%b%'"},
+        {"sql", "SELECT caller FROM call_edges WHERE callee = 'a'", "--format", "csv"},
+        {"diff", "1", "2", "--by", "path", "--sort", "total"},
     };
     struct world *w = *state;
     import_as(w, "1.folded", "main;a;b;a 5\nmain;b;b 3\nidle 1\n", "--time", "2026-11-01");

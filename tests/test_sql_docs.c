@@ -38,6 +38,7 @@ static const struct recipe {
 } recipes[] = {
     {"The costliest functions", "3", "", "read,33,66\nparse,10,20\ndraw,7,14\n"},
     {"A function's trend over the nights", "", "parse", "n1,6,16\nn2,8,20\nn3,10,40\n"},
+    {"A function's change from each night to the next", "", "parse", "n1,6,\nn2,8,2\nn3,10,2\n"},
     /* 25 / 20, and 50 / 22.5 */
     {"Each night against the median of the five before", "", "", "n1,20,\nn2,25,1.25\nn3,50,2.22\n"},
     /* read is 10 12 33: 12 + 0.8 * 21, and 12.74 / 18.33. draw is 4 5 7: 1.528 / 5.333. parse is 6 8 10: 2
@@ -84,10 +85,10 @@ static void each_recipe_gives_the_answer_that_arithmetic_does(void **state)
         const struct recipe *recipe = &recipes[count];
         assert_true(span_split_last(before, "### ", &before, &heading) &&
                     span_starts(heading, recipe->heading));
-        const char *rows =
-            succeed(w, "sql", arena_copy(&w->arena, sql), "--format=csv", "--param=metric=samples",
-                    "--param=base=1", "--param=runs=1..3", text_of(w, "--param=run=%s", recipe->run),
-                    text_of(w, "--param=function=%s", recipe->function));
+        const char *rows = succeed(w, "sql", arena_copy(&w->arena, sql), "--format=csv",
+                                   "--param=metric=samples", "--param=base=1", "--param=benchmark=default",
+                                   "--param=runs=1..3", text_of(w, "--param=run=%s", recipe->run),
+                                   text_of(w, "--param=function=%s", recipe->function));
         assert_string_equal(rounded(w, span_of(strchr(rows, '\n') + 1)), recipe->answer);
     }
     assert_int_equal(count, COUNT_OF(recipes));

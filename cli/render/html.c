@@ -232,7 +232,8 @@ static void add_omitted(struct writing *w)
     if (html_open_link(w->out, w->linker, (struct link_place){LINK_MORE_ROWS, table}))
         markup(w->out, "%s</a></p>\n", rows.text);
     else
-        markup(w->out, "%s</p>\n", w->linker ? rows.text : render_omitted(table).text);
+        markup(w->out, "%s%s</p>\n", w->linker && table->omits_more ? "over " : "",
+               w->linker ? rows.text : render_omitted(table).text);
 }
 
 bool html_add_rows(struct buffer *out, struct table *section, const struct linker *linker, struct error *err)

@@ -46,8 +46,8 @@ bool render_results(const struct renderer *renderer, struct table *table,
 struct figure render_omitted(const struct table *table)
 {
     struct figure line;
-    snprintf(line.text, sizeof line.text, "... %.40s; --limit 0 shows all",
-             figure_plural(table->omitted, "more row").text);
+    snprintf(line.text, sizeof line.text, "... %s%.40s; --limit 0 shows all",
+             table->omits_more ? "over " : "", figure_plural(table->omitted, "more row").text);
     return line;
 }
 

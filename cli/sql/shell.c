@@ -36,6 +36,7 @@ static bool run_statements(struct shell *shell, const char *text, struct error *
     struct table table = {0};
     int64_t limit = shell->limit ? shell->limit : shell->renderer->is_for_people ? ROWS_FOR_PEOPLE : ALL_ROWS;
     shell->user.streams = !shell->renderer->is_for_people;
+    shell->user.counts_all = shell->renderer == &json_renderer;
     bool ok = user_sql_run(&shell->user, text, limit, &table, err);
     if (ok && !(ok = show(shell, &table, err)))
         user_sql_explain(&shell->user, err);

@@ -61,6 +61,7 @@ struct table {
     ARRAY(struct column) columns;
     ARRAY(struct value) cells; /* row by row */
     int64_t omitted;           /* how many rows the limit left out */
+    bool omits_more;           /* than that: they were not counted to the end */
     ARRAY(struct table_fact) facts;
     ARRAY(const char *) headers, notes; /* lines for people, above and below the rows */
     size_t chart_lines;                 /* So many of the last headers are a chart in characters. */

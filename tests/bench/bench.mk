@@ -1,6 +1,6 @@
 # make bench [SCALE='1 10']                          imports and queries of large generated profiles
 # make bench-growth [BENCHMARKS=100] [NIGHTS=100]    the same commands on a large warehouse and a small one
-# Both take REPEATS=3. With REUSE=1, bench-growth keeps the warehouses of its last run.
+# Each ends with ten queries as a user would write them. Both take REPEATS=3. With REUSE=1, bench-growth keeps the warehouses of its last run.
 
 SCALE ?= 1 10
 BENCHMARKS ?= 100

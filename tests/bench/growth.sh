@@ -5,6 +5,7 @@ set -eu
 # shellcheck source=tests/bench/timing.sh
 . "$(dirname "$0")/timing.sh"
 benchmarks=$2 nights=$3
+source=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$build/bench/growth"
 cd "$build/bench/growth"
 
@@ -67,4 +68,9 @@ time_command report --benchmark bench-1
 printf '\nThese show every benchmark:\n'
 time_command check
 time_command report
+time_command changes
+
+last=$(ask large.db "SELECT max(id) FROM runs WHERE benchmark = 'bench-1'")
+time_queries "$source/queries_of_nights.sql" large.db benchmark=bench-1 metric=samples "base=$((last - benchmarks))" "new=$last" \
+    "function=$(ask large.db "SELECT function FROM flat_profile WHERE run_id = $last ORDER BY self DESC, function LIMIT 1 OFFSET 20")"
 finish

@@ -48,6 +48,13 @@ time_filters() {
     done
 }
 
+# The second run lacks a tenth of the stacks.
+time_two_runs() {
+    awk 'NR % 10' profile.txt | profdb import - 2>/dev/null
+    time_command diff 1 2 --by path
+    time_queries "$source/queries_of_runs.sql" "$PROFDB" base=1 new=2 metric=samples function=app::unit3::emit_72
+}
+
 for scale in "$@"; do
     for format in folded perf callgrind; do
         generate $format "$scale" >profile.txt
@@ -67,6 +74,7 @@ for scale in "$@"; do
         perf) time_command stacks 1 && time_filters "--thread worker-1" "--between 2:12" "--interval 1000:3000" ;;
         esac
         echo "  warehouse: $(megabytes "$PROFDB")"
+        [ $format != folded ] || time_two_runs
     done
     time_peers
 done

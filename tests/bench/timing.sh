@@ -48,3 +48,26 @@ finish() {
     printf '\nWall times in milliseconds, the least of %s.\n' "$REPEATS"
     [ ! -f "$failures" ] || { uniq "$failures" >&2 && exit 1; }
 }
+
+# time_queries FILE DB NAME=VALUE...: each query of the file, in sqlite3 where that is installed, and in profdb sql.
+time_queries() {
+    queries=$1 queried=$2
+    shift 2
+    : >"$build/bench/parameters.sql"
+    for parameter; do
+        echo ".parameter set :${parameter%%=*} '${parameter#*=}'" >>"$build/bench/parameters.sql"
+        set -- "$@" --param "$parameter"
+        shift
+    done
+    heading "$(basename "$queried"), $(megabytes "$queried")" sqlite3 profdb
+    for number in $(seq 2 "$(awk -v RS= 'END { print NR }' "$queries")"); do
+        awk -v RS= "NR == $number" "$queries" >"$build/bench/query.sql"
+        title=$(sed -n '1s/^-- //p' "$build/bench/query.sql")
+        ours=$(best once profdb sql --db "$queried" --file "$build/bench/query.sql" "$@")
+        if [ "$title" = "${title% (profdb)}" ] && command -v sqlite3 >/dev/null; then
+            row "  $title" "$(best once sqlite3 "$queried" ".read '$build/bench/parameters.sql'" ".read '$build/bench/query.sql'")" "$ours"
+        else
+            echo "$ours" | LABEL="  ${title% (profdb)}" awk '{ printf "%-44s%11s %11.1f %7s %8d\n", ENVIRON["LABEL"], "", $1, "", $2 }'
+        fi
+    done
+}
