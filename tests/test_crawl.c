@@ -2,7 +2,7 @@
  *
  * Choices combine without end, so it visits one address of each shape: a route, its runs, and one choice. A
  * choice that works alike for all runs, such as an order, is tried with one of them. With CRAWL=N it visits N
- * addresses of each shape, with every run and two choices. */
+ * addresses of each shape, with every run. */
 #include "tests/support/nights.h"
 #include "tests/support/site.h"
 
@@ -46,7 +46,7 @@ static void offer(struct crawl *c, const char *url)
     uint32_t number = interner_add(&c->shapes, buffer_span(&shape));
     size_t known = c->urls.strings.count;
     assert_true(number <= c->tries.count || array_add(&c->tries, 0));
-    if (choices <= 1 + c->is_thorough && c->tries.items[number - 1] < c->most_tries)
+    if (choices <= 1 && c->tries.items[number - 1] < c->most_tries)
         c->tries.items[number - 1] += interner_add(&c->urls, span_of(url)) > known;
     buffer_free(&shape);
 }
@@ -116,7 +116,7 @@ static void visit(struct crawl *c, const char *url)
     const char *alert = strstr(response.body, "role=\"alert\""),
                *dropped = strstr(response.body, "This is shown without");
     /* A link may carry a choice to a run that lacks it, but what a menu offers must work. */
-    if (response.status != 200 || alert || (is_sent_form && dropped && !c->is_thorough)) {
+    if (response.status != 200 || alert || (is_sent_form && dropped)) {
         print_error("%s gave %d: %.250s\n", url, response.status,
                     alert     ? alert
                     : dropped ? dropped

@@ -47,6 +47,7 @@ static void open_findings_of_all_benchmarks_come_first_and_then_those_that_stopp
                  ">a-dead<", ">stopped<", ">b10<");
         assert_int_equal(count_in(pages[i], ">ok<"), 24);
     }
+    assert_int_equal(count_in(pages[1], "<div class=\"flame\">"), 2 + 20);
     IN_ORDER(pages[1], "id=\"finding-", "+20.0%", "id=\"finding-", "+5.0%", "<h2>b35</h2>", "<h2>b11</h2>");
 }
 

@@ -10,7 +10,6 @@
 
 enum { TOP_ROWS = 10, MOST_LATEST_RUNS = 4 };
 
-/* So that a report of many benchmarks stays small enough to attach. */
 #define COARSE_FLAME_SHARE 0.005
 
 struct series_row {
@@ -63,7 +62,8 @@ static bool add_rows(struct overview *o, struct table *table, struct error *err)
     return html_add_rows(o->out, table, o->linker, err) && table_check(table, err);
 }
 
-static bool add_latest(struct overview *o, const struct series_row *s, bool is_coarse, struct error *err)
+static bool add_latest(struct overview *o, const struct series_row *s, enum benchmark_detail detail,
+                       struct error *err)
 {
     struct top_request top = {
         .spec = {.metric = cell(s, "metric").text, .unit = o->request.unit, .filters = o->request.filters},
@@ -72,6 +72,7 @@ static bool add_latest(struct overview *o, const struct series_row *s, bool is_c
         .limit = TOP_ROWS,
         .is_for_people = true};
     struct table table = {0};
+    double share = detail == BENCHMARK_WHOLE ? DEFAULT_FLAME_PERCENT / 100 : COARSE_FLAME_SHARE;
     int64_t run = cell(s, "run").integer;
     bool ok = runs_of_ids(o->q, &run, 1, &top.spec.runs, err);
     /* These tell the linker what the rows are of. */
@@ -86,16 +87,14 @@ static bool add_latest(struct overview *o, const struct series_row *s, bool is_c
     else
         ok = ok && positions_parse("rank", ":", &top.first_rank, &top.last_rank, err) &&
              report_top(o->q, &top, &table, err) && add_rows(o, &table, err) &&
-             overview_add_flame(o,
-                                &(struct flame_request){
-                                    {top.spec}, is_coarse ? COARSE_FLAME_SHARE : DEFAULT_FLAME_PERCENT / 100},
-                                NULL, err);
+             (detail == BENCHMARK_BRIEF ||
+              overview_add_flame(o, &(struct flame_request){{top.spec}, share}, NULL, err));
     table_free(&table);
     return ok;
 }
 
 bool overview_add_benchmark(struct overview *o, const struct table *inbox, const char *benchmark,
-                            bool is_one_of_many, struct error *err)
+                            enum benchmark_detail detail, struct error *err)
 {
     struct series_row s = {inbox, inbox_section(inbox, "benchmarks")};
     size_t first = 0, end, count = table_row_count(s.all);
@@ -108,7 +107,7 @@ bool overview_add_benchmark(struct overview *o, const struct table *inbox, const
         s.row = table_row(s.all, end);
         if (strcmp(cell(&s, "benchmark").text, benchmark) != 0)
             break;
-        if (is_one_of_many)
+        if (detail != BENCHMARK_WHOLE)
             add_recent_trend(o, &s);
         else
             ok = add_whole_trend(o, &s, err);
@@ -116,7 +115,7 @@ bool overview_add_benchmark(struct overview *o, const struct table *inbox, const
     markup(o->out, "</div>\n");
     for (size_t i = first; ok && i < end && i < first + MOST_LATEST_RUNS; i++) {
         s.row = table_row(s.all, i);
-        ok = add_latest(o, &s, is_one_of_many, err);
+        ok = add_latest(o, &s, detail, err);
     }
     return ok;
 }

@@ -78,9 +78,15 @@ bool overview_add_evidence(struct overview *o, const struct dossier *dossier, st
 
 /* ---- benchmark.c ---- */
 
-/* The trend of each of its series, and what their latest runs hold. If it `is_one_of_many`, the trends are
- * the inbox's and the flame graphs are coarser. */
+/* So that a report of many benchmarks stays quick, and small enough to attach. */
+enum benchmark_detail {
+    BENCHMARK_WHOLE,
+    BENCHMARK_COARSE, /* The trends are the inbox's, and narrow frames are merged. */
+    BENCHMARK_BRIEF,  /* Nor is there a flame graph. */
+};
+
+/* The trend of each of its series, and what their latest runs hold. */
 bool overview_add_benchmark(struct overview *o, const struct table *inbox, const char *benchmark,
-                            bool is_one_of_many, struct error *err);
+                            enum benchmark_detail detail, struct error *err);
 
 #endif

@@ -12,7 +12,7 @@
 enum {
     MOST_OPEN = 200,
     MOST_SETTLED = 12,
-    MOST_WITH_EVIDENCE = 30,
+    MOST_WITH_FLAMES = 20,
     FEW_BENCHMARKS = 10,
     LONGEST_HEADING = 320
 };
@@ -94,7 +94,7 @@ static bool add_findings(struct report *r, struct error *err)
     bool ok = all || fail_memory(err);
     for (size_t i = 0; ok && i < r->listed; i++) {
         const struct value *row = table_row(&r->inbox, i);
-        all[i].has_evidence = i < MOST_WITH_EVIDENCE;
+        all[i].has_evidence = i < MOST_WITH_FLAMES;
         ok = dossier_read(&r->overview, table_cell(&r->inbox, row, "benchmark").text,
                           table_cell(&r->inbox, row, "finding").text, &all[i], err);
     }
@@ -110,14 +110,18 @@ static bool add_benchmarks(struct report *r, struct error *err)
 {
     const struct table *all = inbox_section(&r->inbox, "benchmarks");
     bool ok = true, are_many = table_fact(&r->inbox, "benchmarks").integer > FEW_BENCHMARKS;
+    size_t shown = 0;
     for (size_t i = 0; ok && i < table_row_count(all); i++) {
         struct value name = table_cell(all, table_row(all, i), "benchmark");
         if (i && strcmp(name.text, table_cell(all, table_row(all, i - 1), "benchmark").text) == 0)
             continue;
+        enum benchmark_detail detail = !are_many                    ? BENCHMARK_WHOLE
+                                       : shown++ < MOST_WITH_FLAMES ? BENCHMARK_COARSE
+                                                                    : BENCHMARK_BRIEF;
         markup(r->overview.out, "<section class=\"part\" id=\"%s\"><h2>%s</h2>\n",
                anchor_of("benchmark", name).text + 1, name.text);
-        ok = let_writers_in(r, err) &&
-             overview_add_benchmark(&r->overview, &r->inbox, name.text, are_many, err);
+        ok =
+            let_writers_in(r, err) && overview_add_benchmark(&r->overview, &r->inbox, name.text, detail, err);
         markup(r->overview.out, "</section>\n");
     }
     return ok;

@@ -130,7 +130,7 @@ static bool show_benchmark(struct visit *visit, struct error *err)
                                link_to(visit, "", CARRY_ALL, FIELDS({"view", "all"}))}));
         overview_add_notices(&o, &inbox);
     }
-    ok = ok && overview_add_benchmark(&o, &inbox, benchmark, false, err);
+    ok = ok && overview_add_benchmark(&o, &inbox, benchmark, BENCHMARK_WHOLE, err);
     table_free(&inbox);
     return ok;
 }
