@@ -26,7 +26,7 @@ clean:
 else
 
 ifeq ($(filter -j%,$(MAKEFLAGS)),)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -43,8 +43,9 @@ MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(M
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers
-SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFDB_VERSION='"$(VERSION)"' \
-	-I. -I$(BUILD) $(MODULE_FLAGS) $(CPPFLAGS)
+# A fused multiply and add rounds differently, and the figures must be the same on every processor.
+OWN_FLAGS := -std=c11 -ffp-contract=off -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFDB_VERSION='"$(VERSION)"' -I. -I$(BUILD)
+SOURCE_FLAGS := $(OWN_FLAGS) $(MODULE_FLAGS) $(CPPFLAGS)
 # Debian ships no pkg-config file for libcsv, civetweb or libiberty.
 LIBS := $(MODULE_LIBS) -lcsv -lcivetweb -liberty -lm -pthread $(LDLIBS)
 
@@ -71,7 +72,12 @@ $(BUILD)/%.o: %.c | $(EMBEDDED)
 $(BUILD)/%.inc: %
 	@mkdir -p $(@D) && { od -An -v -tx1 $< | sed -E "s/ (..)/'\\\\x\1',/g"; echo 0; } >$@
 
-include $(wildcard tests/*.mk tests/*/*.mk cli/packaging/*.mk)
--include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null)
+# Programs and libraries that only some targets need. In the recipe of $(TOOLS)/NAME/ready, $(call conda_install,PACKAGES)
+# fetches them from conda-forge.
+TOOLS ?= $(BUILD)/tools
+conda_install = micromamba create -y -q -p $(abspath $(@D)) --override-channels -c conda-forge $1 && touch $@
+
+include $(sort $(wildcard tests/*.mk)) $(wildcard tests/*/*.mk cli/packaging/*.mk)
+-include $(shell find $(BUILD) -path '$(TOOLS)' -prune -o -name '*.d' -type f -print 2>/dev/null)
 
 endif

@@ -21,7 +21,7 @@ static const char *skip_space(const char *text)
         if (is_blank(*text) || *text == '\f') {
             text++;
         } else if (text[0] == '-' && text[1] == '-') {
-            text = strchrnul(text, '\n');
+            text += strcspn(text, "\n");
         } else if (text[0] == '/' && text[1] == '*') {
             const char *end = strstr(text + 2, "*/");
             text = end ? end + 2 : strchr(text, 0);
@@ -50,7 +50,7 @@ static bool next_token(const char **at, struct span *token)
     if (!*start || *start == ';')
         return false;
     if (strchr("'\"`", *start)) {
-        end = strchrnul(end, *start);
+        end += strcspn(end, (char[]){*start, 0});
         end += *end != 0;
     } else if (is_in_word(*start) || strchr(":@$?", *start)) {
         while (is_in_word(*end))

@@ -4,6 +4,7 @@
 #include "query/sql_mistakes.h"
 #include "query/table/figures.h"
 #include "schema/support/clock.h"
+#include "schema/support/system.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -68,21 +69,7 @@ static int authorize(void *context, int action, const char *first, const char *s
 
 /* ---- How much it may take ---- */
 
-/* SQLite counts no memory by connection, so the process's is watched. 0 if it cannot be told. */
-static int64_t resident_bytes(void)
-{
-    char line[128];
-    struct span rest = {0}, word;
-    int64_t pages = 0;
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (file) {
-        rest = span_of(fgets(line, sizeof line, file));
-        fclose(file);
-    }
-    span_next_word(&rest, &word); /* The first figure is the virtual size. */
-    return span_next_word(&rest, &word) && span_integer(word, &pages) ? pages * sysconf(_SC_PAGESIZE) : 0;
-}
-
+/* SQLite counts no memory by connection, so the process's is watched. */
 static int watch(void *context)
 {
     struct user_sql *user = context;
@@ -93,7 +80,7 @@ static int watch(void *context)
             user->stop = STOP_ASKED;
         else if (user->most_seconds > 0 && time - user->started > user->most_seconds)
             user->stop = STOP_TIME;
-        else if (user->most_bytes && resident_bytes() - user->first_bytes > user->most_bytes)
+        else if (user->most_bytes && system_resident_bytes() - user->first_bytes > user->most_bytes)
             user->stop = STOP_MEMORY;
     }
     return user->stop != STOP_NONE;
@@ -104,7 +91,7 @@ static void guard(struct user_sql *user)
     int64_t longest = user->most_bytes / VALUES_IN_MEMORY_LIMIT;
     user->stop = STOP_NONE;
     user->started = user->checked = clock_seconds();
-    user->first_bytes = user->most_bytes ? resident_bytes() : 0;
+    user->first_bytes = user->most_bytes ? system_resident_bytes() : 0;
     user->old_length_limit =
         sqlite3_limit(user->db, SQLITE_LIMIT_LENGTH, longest && longest < INT_MAX ? (int)longest : -1);
     sqlite3_set_authorizer(user->db, authorize, user);

@@ -5,16 +5,34 @@ TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 C_FILES = $(sort $(shell find $(LAYERS) tests -name node_modules -prune -o -name '*.[ch]' -print))
 
-.PHONY: test format check-format tidy
+# The sweeps of faults take most of the time. The slow ones are the others that take over a second.
+SWEEPS := $(filter %_faults,$(TESTS))
+SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,)
+
+# RUN_TEST comes before each test program's name: variables to set, or an emulator.
+TESTED_PROGRAM ?= $(BUILD)/profdb
+
+.PHONY: test test-unswept test-quick test-release format check-format tidy
 test: $(TESTS:%=%.run)
+test-unswept: $(addsuffix .run,$(filter-out $(SWEEPS),$(TESTS)))
+test-quick: $(addsuffix .run,$(filter-out $(SWEEPS) $(SLOW_TESTS),$(TESTS)))
+
+# What CI has no time for. The parts take turns, so that each has the machine to itself.
+test-release:
+	$(MAKE) test-arm64
+	$(MAKE) test-static
+	$(MAKE) test-sharing
+	$(MAKE) test-newest-sqlite NEWEST_TESTS=test
+	$(MAKE) fuzz
 
 # Each program's output is shown in one piece, so that programs can run side by side.
 $(BUILD)/tests/%.run: $(BUILD)/tests/% $(BUILD)/profdb
-	@PROFDB_PROGRAM=$(abspath $(BUILD)/profdb) $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
+	@PROFDB_PROGRAM=$(abspath $(TESTED_PROGRAM)) $(RUN_TEST) $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
+
+link_test = $(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LIBS) $$(pkg-config --libs cmocka)
 
 $(TESTS): %: %.o $(TEST_SUPPORT) $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(LIBS) \
-		$$(pkg-config --libs cmocka)
+	@$(link_test)
 
 format:
 	@clang-format -i $(C_FILES)

@@ -50,16 +50,34 @@ bool export_whole_value(struct export_job *job, const struct snapshot_metric *me
     return true;
 }
 
+/* qsort passes no context to its comparison, so each item carries it. */
+struct sorted_number {
+    uint32_t number;
+    int (*compare)(const void *, const void *, void *);
+    const struct snapshot *snapshot;
+};
+
+static int compare_numbers(const void *left, const void *right)
+{
+    const struct sorted_number *a = left, *b = right;
+    return a->compare(&a->number, &b->number, (void *)a->snapshot);
+}
+
 uint32_t *export_sorted(struct export_job *job, size_t count,
                         int (*compare)(const void *, const void *, void *))
 {
-    uint32_t *numbers = calloc(count + 1, sizeof *numbers);
+    struct sorted_number *items = calloc(count + 1, sizeof *items);
+    uint32_t *numbers = items ? calloc(count + 1, sizeof *numbers) : NULL;
     if (!numbers) {
+        free(items);
         (void)fail_memory(job->err);
         return NULL;
     }
     for (size_t i = 0; i < count; i++)
-        numbers[i] = (uint32_t)i + 1;
-    qsort_r(numbers, count, sizeof *numbers, compare, (void *)job->snapshot);
+        items[i] = (struct sorted_number){(uint32_t)i + 1, compare, job->snapshot};
+    qsort(items, count, sizeof *items, compare_numbers);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = items[i].number;
+    free(items);
     return numbers;
 }

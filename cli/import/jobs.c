@@ -1,9 +1,9 @@
 #include "cli/import/jobs.h"
 
 #include "ingest/manifest.h"
+#include "schema/support/walk.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <sys/stat.h>
 
 struct planner {
@@ -54,34 +54,22 @@ static bool add_origin(struct planner *p, struct origin origin, bool was_found, 
            fail_memory(err);
 }
 
-static int compare_entries(const FTSENT **a, const FTSENT **b)
+/* What cannot be looked at is listed all the same, so that reading it reports why. */
+static bool add_entry(void *planner, const struct walk_entry *entry, struct error *err)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return !(entry->is_file || entry->failure) || add_origin(planner, origin_of_path(entry->path), true, err);
 }
 
-/* What cannot be looked at is listed all the same, so that reading it reports why. */
 static bool add_directory(struct planner *p, const char *path, struct error *err)
 {
     struct span trimmed = span_of(path);
     while (trimmed.size > 1 && span_chop(&trimmed, "/"))
         continue;
-    char *roots[] = {arena_copy(p->arena, trimmed), NULL};
-    FTS *walk = roots[0] ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries) : NULL;
+    const struct walk walk = {arena_copy(p->arena, trimmed), .follows_links = true, add_entry, p};
     size_t before = p->origins.count;
-    bool ok = walk || fail_memory(err);
-    for (FTSENT *entry; ok && (errno = 0, entry = fts_read(walk));) {
-        int kind = entry->fts_info;
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (kind == FTS_F || kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
-            ok = add_origin(p, origin_of_path(entry->fts_path), true, err);
-    }
-    if (ok && errno)
-        ok = fail_at(err, where_file(path), "check the directory", "%s", strerror(errno));
+    bool ok = walk.root ? walk_directory(&walk, err) : fail_memory(err);
     if (ok && p->origins.count == before)
         console_say(p->call->console, "skipped %s: the directory has no files", path);
-    if (walk)
-        fts_close(walk);
     return ok;
 }
 

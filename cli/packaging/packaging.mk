@@ -1,6 +1,7 @@
 # make install, make uninstall    honour PREFIX and DESTDIR
 # make dist                       builds a source tarball
 # make deb                        builds a Debian package; needs dpkg-dev
+# make static                     builds one file that needs no library, $(BUILD)/static/profdb; needs dpkg-dev
 # make docs                       rewrites docs/commands.md from the command table
 
 PREFIX ?= /usr/local
@@ -14,7 +15,7 @@ DOCUMENTS = $(wildcard README.md) $(shell find docs -type f)
 DIST := profdb-$(VERSION)
 DIST_FILES = Makefile $(LAYERS) docs fixtures tests $(wildcard *.md .ci .clang-format .clang-tidy .gitattributes .gitignore)
 
-.PHONY: install uninstall dist deb docs demo
+.PHONY: install uninstall dist deb static docs demo
 
 # It writes nothing under $(BUILD), which may belong to another user than the one who installs.
 install: $(BUILD)/profdb
@@ -41,6 +42,21 @@ deb: $(BUILD)/profdb
 	@MAKEFLAGS= $(MAKE) --no-print-directory install BUILD=$(BUILD) DESTDIR=$(BUILD)/deb/debian/profdb PREFIX=/usr \
 		ZSHDIR=/usr/share/zsh/vendor-completions
 	sh cli/packaging/build-deb.sh $(BUILD)/deb $(VERSION)
+
+# Debian has an archive of each library but civetweb, so that is compiled from Debian's source.
+STATIC_LIBS := $(patsubst -lyajl,-lyajl_s,$(filter-out -lcivetweb,$(LIBS))) -ltinfo -lbsd -lmd
+
+static: $(BUILD)/static/profdb
+
+$(BUILD)/static/profdb: $(BUILD)/cli/main.o $(BUILD)/static/civetweb.o $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $(STATIC_LIBS)
+
+$(BUILD)/static/civetweb.o: $(TOOLS)/civetweb/ready
+	@mkdir -p $(@D)
+	$(CC) -O2 -w -DNDEBUG -DNO_SSL -DNO_CGI -I$(<D)/include -c -o $@ $(<D)/src/civetweb.c
+
+$(TOOLS)/civetweb/ready:
+	sh cli/packaging/fetch-packages.sh $(@D) source civetweb && touch $@
 
 docs: $(BUILD)/profdb
 	$< help --manual markdown >docs/commands.md

@@ -36,8 +36,9 @@ static sigset_t interrupt_signal(void)
 
 static bool take_interrupt(void)
 {
-    sigset_t signals = interrupt_signal();
-    return sigtimedwait(&signals, NULL, &(struct timespec){0}) == SIGINT;
+    sigset_t signals = interrupt_signal(), pending;
+    int taken;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) && sigwait(&signals, &taken) == 0;
 }
 
 /* ---- Keys ---- */

@@ -1,6 +1,7 @@
 #include "ingest/input/input.h"
 
 #include "schema/support/limits.h"
+#include "schema/support/system.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -207,8 +208,7 @@ bool input_block(struct input *in, struct span *block)
 
 struct span input_lines_ahead(const struct input *in)
 {
-    const char *last =
-        in->rest.size && in->newline == '\n' ? memrchr(in->rest.data, '\n', in->rest.size) : NULL;
+    const char *last = in->newline == '\n' ? system_find_last(in->rest, '\n') : NULL;
     return span_head(in->rest, last ? (size_t)(last - in->rest.data) + 1 : 0);
 }
 

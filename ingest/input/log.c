@@ -1,5 +1,7 @@
 #include "ingest/input/log.h"
 
+#include "schema/support/system.h"
+
 /* Removes the start of the text if it has this shape, where 0 stands for any digit. */
 static bool skip_shape(struct span *text, const char *shape)
 {
@@ -70,7 +72,7 @@ struct span log_clean(struct span line, struct buffer *scratch)
     while (span_chop(&line, "\r"))
         continue;
     line = without_time(line);
-    const char *back = line.size ? memrchr(line.data, '\r', line.size) : NULL;
+    const char *back = system_find_last(line, '\r');
     return back ? span_tail(line, (size_t)(back - line.data) + 1) : line;
 }
 
@@ -97,7 +99,7 @@ bool log_has(struct span head, const char *mark, bool (*passes)(struct span line
     char ending = head.size && memchr(head.data, '\n', head.size) ? '\n' : '\r';
     bool found = false;
     while (!found && span_split(head, mark, &before, &after)) {
-        const char *last_end = memrchr(before.data, ending, before.size);
+        const char *last_end = system_find_last(before, ending);
         head = last_end ? span_tail(head, (size_t)(last_end - head.data) + 1) : head;
         found = span_next(&head, ending, &line) && passes(log_clean(line, &scratch));
     }

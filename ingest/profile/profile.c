@@ -108,30 +108,35 @@ static bool complete_metrics(struct profile *p, struct error *err)
     return true;
 }
 
-static int compare_times(const void *left, const void *right, void *context)
+struct timed_sample {
+    int64_t time;
+    uint32_t number;
+};
+
+static int compare_times(const void *left, const void *right)
 {
-    const struct sample *samples = context;
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return samples[a].time != samples[b].time ? COMPARE(samples[a].time, samples[b].time) : COMPARE(a, b);
+    const struct timed_sample *a = left, *b = right;
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->number, b->number);
 }
 
 static bool number_samples(struct profile *p)
 {
-    uint32_t *order = malloc(p->samples.count * sizeof *order), count = 0;
+    struct timed_sample *order = malloc(p->samples.count * sizeof *order);
+    uint32_t count = 0;
     bool ok = order && (p->positions = calloc(p->samples.count, sizeof *p->positions)), has_times = true;
     for (size_t m = 1; ok && m < p->metrics.count; m++)
         for (size_t i = 1; i < p->metrics.items[m].costs.count; i++)
             p->positions[i] |= p->metrics.items[m].costs.items[i].integer != 0;
     for (uint32_t i = 1; ok && i < p->samples.count; i++) {
         if (p->positions[i]) {
-            order[count++] = i;
+            order[count++] = (struct timed_sample){p->samples.items[i].time, i};
             has_times &= p->samples.items[i].has_time;
         }
     }
     if (count && has_times)
-        qsort_r(order, count, sizeof *order, compare_times, p->samples.items);
+        qsort(order, count, sizeof *order, compare_times);
     for (uint32_t i = 0; i < count; i++)
-        p->positions[order[i]] = i + 1;
+        p->positions[order[i].number] = i + 1;
     free(order);
     return ok;
 }

@@ -1,10 +1,10 @@
 #include "schema/objects/directory.h"
 
 #include "schema/support/files.h"
+#include "schema/support/walk.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -37,30 +37,28 @@ bool directory_make(const char *root, struct error *err)
     return true;
 }
 
+struct listing {
+    size_t root_size; /* with its slash */
+    struct buffer *paths;
+};
+
+/* What is not there counts as empty: a remote before its first push, or a file that has just been renamed. */
+static bool list_entry(void *context, const struct walk_entry *entry, struct error *err)
+{
+    const struct listing *listing = context;
+    if (entry->failure || !entry->depth) {
+        errno = entry->failure ? entry->failure : ENOTDIR;
+        return errno == ENOENT || fail_system(entry->path, err);
+    }
+    const char *path = entry->path + listing->root_size;
+    buffer_add_bytes(listing->paths, path, strlen(path) + 1);
+    return true;
+}
+
 bool directory_list(const char *root, struct buffer *out, struct error *err)
 {
-    FTS *walk = fts_open((char *[]){(char *)root, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-    if (!walk)
-        return fail_system(root, err);
-    size_t skipped = strlen(root) + !span_ends(span_of(root), "/");
-    bool ok = true;
-    for (FTSENT *entry; ok && (errno = 0, entry = fts_read(walk));) {
-        int kind = entry->fts_info;
-        bool has_failed = kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS;
-        errno = has_failed ? entry->fts_errno : ENOTDIR;
-        if (entry->fts_level && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (has_failed)
-            ok = errno == ENOENT || fail_system(entry->fts_path, err);
-        else if (kind != FTS_D && kind != FTS_DP && entry->fts_level)
-            buffer_add_bytes(out, entry->fts_path + skipped, entry->fts_pathlen - skipped + 1);
-        else if (kind != FTS_D && kind != FTS_DP)
-            ok = fail_system(root, err);
-    }
-    ok = ok && (!errno || fail_system(root, err));
-    fts_close(walk);
-    return ok;
+    struct listing listing = {strlen(root) + !span_ends(span_of(root), "/"), out};
+    return walk_directory(&(struct walk){root, .visit = list_entry, &listing}, err);
 }
 
 static void close_quietly(int fd)
@@ -127,7 +125,7 @@ bool directory_write(const char *root, const char *path, const char *shown, stru
     /* Writers on other machines may have our process id. */
     uint64_t chance;
     char temporary[32];
-    int parent = getrandom(&chance, sizeof chance, 0) == sizeof chance ? open_parent(root, path, true) : -1;
+    int parent = getentropy(&chance, sizeof chance) == 0 ? open_parent(root, path, true) : -1;
     if (parent < 0)
         return fail_system(shown, err);
     snprintf(temporary, sizeof temporary, ".%016" PRIx64 ".tmp", chance);

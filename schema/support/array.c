@@ -1,5 +1,6 @@
 #include "schema/support/array.h"
 
+#include <stdint.h>
 #include <string.h>
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
@@ -7,7 +8,7 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
     size_t grown = *capacity < 8 ? 8 : *capacity * 2;
     if (grown < wanted)
         grown = wanted;
-    void *moved = reallocarray(items, grown, item_size);
+    void *moved = grown <= SIZE_MAX / item_size ? realloc(items, grown * item_size) : NULL;
     if (!moved)
         return items;
     *capacity = grown;

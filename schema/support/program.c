@@ -3,11 +3,11 @@
 #include "schema/support/array.h"
 #include "schema/support/clock.h"
 #include "schema/support/files.h"
+#include "schema/support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,7 +65,7 @@ static int spawn(struct program *p, const int streams[STREAMS], bool has_own_gro
         for (int i = 0; !failure && i < STREAMS; i++)
             failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
         if (!failure && p->call->directory)
-            failure = posix_spawn_file_actions_addchdir_np(&actions, p->call->directory);
+            failure = system_spawn_in(&actions, p->call->directory);
         const char **environment = failure ? NULL : environment_of(p->call);
         if (!failure)
             failure = environment ? posix_spawnp(&p->id, p->call->words[0], &actions, &attributes,

@@ -113,22 +113,28 @@ static size_t edit_distance(struct span a, struct span b)
     return rows[a.size % 3][b.size];
 }
 
+static bool holds_caseless(struct span text, const char *part)
+{
+    for (size_t size = strlen(part); text.size >= size; text = span_tail(text, 1))
+        if (span_is_caseless(span_head(text, size), part))
+            return true;
+    return false;
+}
+
 void nearest_offer(struct nearest *nearest, struct span candidate)
 {
     struct span typed = span_of(nearest->typed);
     if (!typed.size || !candidate.size || typed.size > LONGEST_NAME || candidate.size > LONGEST_NAME)
         return;
-    char name[LONGEST_NAME + 1];
-    snprintf(name, sizeof name, "%.*s", (int)candidate.size, candidate.data);
 
     /* A slip of one or two keys comes first, then a name that holds what was typed, then larger slips. */
     size_t edits = edit_distance(typed, candidate), distance = edits * 1000;
-    if (edits > 2 && typed.size >= 3 && strcasestr(name, nearest->typed))
+    if (edits > 2 && typed.size >= 3 && holds_caseless(candidate, nearest->typed))
         distance = 2000 + candidate.size;
     else if (edits > (typed.size + 2) / 3)
         return;
     if (!nearest->best[0] || distance < nearest->distance) {
-        memcpy(nearest->best, name, sizeof name);
+        snprintf(nearest->best, sizeof nearest->best, "%.*s", (int)candidate.size, candidate.data);
         nearest->distance = distance;
     }
 }

@@ -3,7 +3,6 @@
 #   make lint-sharing                     mypy and ruff on the scripts here
 #   make bench-sharing [PARTS='remote last lake']
 
-TOOLS ?= $(BUILD)/tools
 ENGINES ?= duckdb spark
 PARTS ?= remote last lake
 TOOL_PACKAGES := rclone=1.73 duckdb-cli=1.5 actionlint=1.7 shellcheck python pyyaml types-pyyaml mypy ruff
@@ -13,10 +12,10 @@ TOOL_ENVIRONMENT = PATH='$(abspath $(BUILD)):$(abspath $(TOOLS))/base/bin':"$$PA
 TOOLS_NEEDED := $(TOOLS)/base/ready $(if $(filter spark,$(ENGINES)),$(TOOLS)/spark/ready)
 
 $(TOOLS)/base/ready:
-	micromamba create -y -q -p $(abspath $(@D)) --override-channels -c conda-forge $(TOOL_PACKAGES) && touch $@
+	$(call conda_install,$(TOOL_PACKAGES))
 
 $(TOOLS)/spark/ready: | $(TOOLS)/base/ready
-	micromamba create -y -q -p $(abspath $(@D)) --override-channels -c conda-forge $(SPARK_PACKAGES) && touch $@
+	$(call conda_install,$(SPARK_PACKAGES))
 
 .PHONY: test-sharing lint-sharing bench-sharing
 test-sharing: $(BUILD)/profdb $(TOOLS_NEEDED)

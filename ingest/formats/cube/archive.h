@@ -6,8 +6,6 @@
 #include "ingest/formats/cube/report.h"
 #include "schema/support/interner.h"
 
-#include <endian.h>
-
 enum { TAR_BLOCK = 512 };
 
 /* A compressed data member: this mark, a number of rows, three numbers for each row, then the rows. */
@@ -41,8 +39,9 @@ static inline struct where cube_archive_where(const struct cube_archive *archive
 static inline uint64_t cube_number(const char *bytes, size_t size, bool is_big_endian)
 {
     uint64_t number = 0;
-    memcpy(&number, bytes, size);
-    return is_big_endian ? be64toh(number) >> (64 - 8 * size) : le64toh(number);
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | (unsigned char)bytes[is_big_endian ? i : size - 1 - i];
+    return number;
 }
 
 /* Splits what starts with a compressed member into its table and its rows. False if they pass the end. */

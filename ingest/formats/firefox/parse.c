@@ -105,7 +105,8 @@ static const uint32_t gecko_columns =
 /* Adds the rules for each table and column to the fixed ones, and gives their number. */
 static size_t list_rules(struct json_rule rules[static JSON_MOST_RULES])
 {
-    struct json_rule *end = mempcpy(rules, fixed_rules, sizeof fixed_rules);
+    memcpy(rules, fixed_rules, sizeof fixed_rules);
+    struct json_rule *end = rules + COUNT_OF(fixed_rules);
     for (int table = 0; table < FIREFOX_TABLES; table++) {
         *end++ = (struct json_rule){THREAD, firefox_table_keys[table], JSON_OBJECT, TABLE + table};
         *end++ = (struct json_rule){SHARED, firefox_table_keys[table], JSON_OBJECT, TABLE + table};
