@@ -42,7 +42,8 @@ MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(M
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wvla -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers
+	-Wmissing-prototypes -Wvla -Wwrite-strings -Wundef -Wno-overlength-strings -Wno-missing-field-initializers \
+	-Wno-enum-enum-conversion -Wno-enum-float-conversion
 # A fused multiply and add rounds differently, and the figures must be the same on every processor.
 OWN_FLAGS := -std=c11 -ffp-contract=off -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFDB_VERSION='"$(VERSION)"' -I. -I$(BUILD)
 SOURCE_FLAGS := $(OWN_FLAGS) $(MODULE_FLAGS) $(CPPFLAGS)

@@ -5,6 +5,8 @@
 
 #include "schema/support/error.h"
 
+#include <stddef.h>
+
 struct walk_entry {
     const char *path; /* starts with the root; lasts until the visit returns */
     size_t depth;     /* 0 for the root */
