@@ -79,6 +79,6 @@ TOOLS ?= $(BUILD)/tools
 conda_install = micromamba create -y -q -p $(abspath $(@D)) --override-channels -c conda-forge $1 && touch $@
 
 include $(sort $(wildcard tests/*.mk)) $(wildcard tests/*/*.mk cli/packaging/*.mk)
--include $(shell find $(BUILD) -path '$(TOOLS)' -prune -o -name '*.d' -type f -print 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,$(LAYERS) tests zig/objects) -name '*.d' 2>/dev/null)
 
 endif

@@ -21,11 +21,11 @@ $(ZIG_HEADERS):
 	@mkdir -p $@ && ln -sf $(addprefix $(shell pkg-config --variable=includedir sqlite3)/,$(LIBRARY_HEADERS)) $@
 
 define compile_with_zig
-$(BUILD)/zig/$1/%.o: %.c | $(EMBEDDED) $(TOOLS)/zig/ready $(ZIG_HEADERS)
+$(BUILD)/zig/objects/$1/%.o: %.c | $(EMBEDDED) $(TOOLS)/zig/ready $(ZIG_HEADERS)
 	@mkdir -p $$(@D) && echo "compile $$< for $1"
 	@ZIG_GLOBAL_CACHE_DIR=$(BUILD)/zig/cache $(TOOLS)/zig/bin/zig cc -target $1 $$(OWN_FLAGS) -isystem $(ZIG_HEADERS) \
 		$$(WARNINGS) -Werror -g0 -fno-sanitize=undefined -MMD -MP -c -o $$@ $$<
-check-portable: $(SOURCES:%.c=$(BUILD)/zig/$1/%.o)
+check-portable: $(SOURCES:%.c=$(BUILD)/zig/objects/$1/%.o)
 endef
 $(foreach target,$(ZIG_TARGETS),$(eval $(call compile_with_zig,$(target))))
 
