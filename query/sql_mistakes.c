@@ -215,6 +215,12 @@ void sql_explain_mistake(sqlite3 *db, struct sql_place place, struct error *err)
                "%s", sqlite3_errmsg(db));
     struct span message = span_of(err->message);
     if (span_skip(&message, "no such column: ")) {
+        /* Since 3.46, SQLite repeats a name's double quotes and asks whether a text was meant. */
+        if (span_chop(&message, "\" - should this be a string literal in single-quotes?") &&
+            span_skip(&message, "\"")) {
+            (void)fail(err, err->hint, "no such column: %.*s", (int)message.size, message.data);
+            message = span_tail(span_of(err->message), strlen("no such column: "));
+        }
         at = explain_name(db, place.start, "column", message, at, err);
     } else if (span_skip(&message, "no such table: ")) {
         at = explain_name(db, place.start, "table", message, at, err);

@@ -18,6 +18,9 @@ static const char views_sql[] = {
 static const char statistics_sql[] = {
 #include "schema/statistics.sql.inc"
 };
+static const char statistics_are_fixed_sql[] = {
+#include "schema/statistics_are_fixed.sql.inc"
+};
 static const char records_sql[] = {
 #include "schema/records.sql.inc"
 };
@@ -33,11 +36,14 @@ static const char sharing_sql[] = {
 static const char migrate_1_edits_sql[] = {
 #include "schema/migrate_1_edits.sql.inc"
 };
+static const char migrate_1_keys_sql[] = {
+#include "schema/migrate_1_keys.sql.inc"
+};
 static const char *const creation[] = {schema_sql, records_sql,    results_sql, sharing_sql,
                                        views_sql,  statistics_sql, NULL};
 static const char *const from_1[] = {
-    migrate_1_sql,  records_sql,      results_sql,     sharing_sql,         views_sql,
-    statistics_sql, outline_runs_sql, add_imports_sql, migrate_1_edits_sql, NULL};
+    migrate_1_sql,    records_sql,     results_sql,         sharing_sql,        views_sql, statistics_sql,
+    outline_runs_sql, add_imports_sql, migrate_1_edits_sql, migrate_1_keys_sql, NULL};
 static const char *const *const migrations[] = {from_1};
 
 const struct schema_history schema_history = {.version = 2, .creation = creation, .migrations = migrations};
@@ -48,8 +54,9 @@ static bool check_tables(sqlite3 *db, struct error *err)
     int64_t impostors;
     return sql_integer(db,
                        "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
-                       "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND instr(:schema || "
-                       ":records || :results || :sharing, 'CREATE TABLE ' || lower(name) || ' (')))",
+                       "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND (name LIKE "
+                       "'sqlite!_%' ESCAPE '!' OR instr(:schema || "
+                       ":records || :results || :sharing, 'CREATE TABLE ' || lower(name) || ' ('))))",
                        PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)},
                               {"results", value_text(results_sql)}, {"sharing", value_text(sharing_sql)}),
                        &impostors, err) &&
@@ -111,4 +118,19 @@ bool schema_version(sqlite3 *db, const struct schema_history *history, int64_t *
 bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, struct error *err)
 {
     return warehouse_begin(db, err) && warehouse_end(db, upgrade(db, history, err), err);
+}
+
+bool schema_statistics_are_fixed(sqlite3 *db, bool *are_fixed, struct error *err)
+{
+    int64_t found = 0;
+    bool ok = sqlite3_table_column_metadata(db, "main", "sqlite_stat1", NULL, NULL, NULL, NULL, NULL, NULL) ==
+                  SQLITE_ERROR ||
+              sql_integer(db, statistics_are_fixed_sql, NULL, &found, err);
+    *are_fixed = found;
+    return ok;
+}
+
+bool schema_fix_statistics(sqlite3 *db, struct error *err)
+{
+    return warehouse_begin(db, err) && warehouse_end(db, sql_run(db, statistics_sql, NULL, err), err);
 }

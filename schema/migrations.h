@@ -21,4 +21,9 @@ bool schema_version(sqlite3 *db, const struct schema_history *history, int64_t *
 /* Creates or migrates, in one transaction. */
 bool schema_bring_up_to_date(sqlite3 *db, const struct schema_history *history, struct error *err);
 
+/* A user's ANALYZE or PRAGMA optimize replaces the planner's fixed statistics, and then a question about one
+ * run can read every run. The second function puts them back. */
+bool schema_statistics_are_fixed(sqlite3 *db, bool *are_fixed, struct error *err);
+bool schema_fix_statistics(sqlite3 *db, struct error *err);
+
 #endif

@@ -1,58 +1,9 @@
 #include "schema/names.h"
 
+#include "schema/sql.h"
 #include "schema/support/array.h"
-#include "schema/support/limits.h"
 
 #include <ctype.h>
-#include <libiberty/demangle.h>
-#include <setjmp.h>
-
-struct demangling {
-    struct buffer *out;
-    size_t start;
-    bool is_rust;
-    jmp_buf too_long;
-};
-
-/* A mangled name refers back to its own parts, so a few hundred bytes can stand for terabytes, and only a
- * jump stops the demanglers. They hold no memory, except while Rust's prints a word that is not ASCII. */
-static void add_piece(const char *text, size_t size, void *context)
-{
-    struct demangling *d = context;
-    bool is_ascii = true;
-    buffer_add_bytes(d->out, text, size);
-    if (!d->out->failed && d->out->size - d->start <= LIMIT_NAME_BYTES)
-        return;
-    for (size_t i = 0; d->is_rust && i < size; i++)
-        is_ascii &= (unsigned char)text[i] < 0x80;
-    if (is_ascii)
-        longjmp(d->too_long, 1);
-}
-
-static bool demangle(struct demangling *d, const char *mangled)
-{
-    if (setjmp(d->too_long))
-        return false;
-    return d->is_rust ? rust_demangle_callback(mangled, 0, add_piece, d)
-                      : cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI, add_piece, d);
-}
-
-void name_demangle(struct buffer *out, struct span name)
-{
-    char mangled[4096];
-    size_t start = out->size;
-    if ((span_starts(name, "_Z") || span_starts(name, "_R")) && name.size < sizeof mangled) {
-        memcpy(mangled, name.data, name.size);
-        mangled[name.size] = 0;
-        if (demangle(&(struct demangling){out, start, .is_rust = true}, mangled))
-            return;
-        out->size = start;
-        if (demangle(&(struct demangling){out, start}, mangled))
-            return;
-        out->size = start;
-    }
-    buffer_add(out, name);
-}
 
 /* ---- Keys of functions ---- */
 
@@ -209,6 +160,25 @@ void name_key(struct buffer *out, struct span name)
         continue;
     name_demangle(out, name);
     mask(out, start);
+}
+
+static void key_of(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    struct buffer key = {0};
+    struct value name = sql_argument(arguments[0]);
+    name_key(&key, value_as_span(name));
+    if (key.failed || (name.type == VALUE_TEXT && !name.text))
+        sqlite3_result_error_nomem(context);
+    else
+        sql_result(context, value_span(buffer_span(&key)));
+    buffer_free(&key);
+}
+
+int name_add_function(sqlite3 *db)
+{
+    return sqlite3_create_function(db, "key_of", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, key_of, NULL,
+                                   NULL);
 }
 
 /* ---- Keys of modules ---- */

@@ -5,14 +5,19 @@
 
 #include "schema/support/buffer.h"
 
+#include <sqlite3.h>
+
 /* Each adds its result to `out`. */
 
-/* The name demangled, or as it is if it is not a mangled C++ or Rust name, or would pass the limit
- * on names. */
+/* The name demangled, or as it is if it is not a mangled C++ or Rust name, or would pass a limit. It may have
+ * the extra underscore of macOS. What follows an @, such as plt or a symbol's version, is kept. */
 void name_demangle(struct buffer *out, struct span name);
 
 /* The name demangled, with hashes, addresses and compilers' suffixes masked. */
 void name_key(struct buffer *out, struct span name);
+
+/* Adds key_of(name) to SQL, for migrations. Gives SQLite's status. */
+int name_add_function(sqlite3 *db);
 
 /* The module's base name, with process ids, hashes and versions masked. */
 void name_module_key(struct buffer *out, struct span module);

@@ -2,9 +2,8 @@
 -- then stay the same as the warehouse grows, and no import pays for ANALYZE. Each is the rows of the table, then
 -- the rows that share a value of the first one, two... columns of the index. The tables are said to be huge, or
 -- SQLite would read a whole one to build a Bloom filter for a question about one run. It reads 32 bits of each.
-ANALYZE sqlite_schema;
-DELETE FROM sqlite_stat1;
-INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
+CREATE TEMP TABLE fixed_statistics (tbl, idx, stat);
+INSERT INTO fixed_statistics VALUES
   ('runs', 'runs_by_benchmark', '1000000000 100 1'),
   ('runs', 'runs_by_time', '1000000000 1'),
   ('runs', 'runs_by_name', '1000000000 2'),
@@ -44,4 +43,12 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
   ('cnodes', 'cnodes_by_parent', '4000000000 1000 2'),
   ('cnode_costs', 'cnode_costs', '4000000000 4000 1000 1'),
   ('sources', 'sqlite_autoindex_sources_1', '1000000000 1 1 1');
-ANALYZE sqlite_schema;
+
+-- What a user's ANALYZE has found is kept for the user's own tables. The seal shows whether one has run since.
+DROP TABLE IF EXISTS main.sqlite_stat4;
+ANALYZE main.sqlite_schema;
+DELETE FROM main.sqlite_stat1 WHERE tbl IN (SELECT tbl FROM fixed_statistics) OR tbl = 'seal of profdb';
+INSERT INTO main.sqlite_stat1 SELECT * FROM fixed_statistics;
+INSERT INTO main.sqlite_stat1 SELECT 'seal of profdb', NULL, uid_of(group_concat(tbl || stat)) FROM main.sqlite_stat1;
+DROP TABLE fixed_statistics;
+ANALYZE main.sqlite_schema;

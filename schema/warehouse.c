@@ -1,6 +1,7 @@
 #include "schema/warehouse.h"
 
 #include "schema/migrations.h"
+#include "schema/names.h"
 #include "schema/outline.h"
 #include "schema/support/files.h"
 #include "schema/uid.h"
@@ -39,6 +40,7 @@ static bool configure(sqlite3 *db, struct error *err)
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
     return sql_check_status(db, outline_add_function(db), err) &&
            sql_check_status(db, uid_add_functions(db), err) &&
+           sql_check_status(db, name_add_function(db), err) &&
            sql_run(db,
                    "PRAGMA cell_size_check = ON; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
                    "PRAGMA cache_size = -65536",
@@ -120,6 +122,19 @@ static bool cannot_be_written(sqlite3 *db)
     return sqlite3_db_readonly(db, "main") || access(directory, W_OK) != 0;
 }
 
+/* Only speed is at stake. So where the file is in use, read-only or on a full disk, a later command does it.
+ */
+static bool keep_statistics(sqlite3 *db, const struct wait_notice *notice, struct error *err)
+{
+    bool are_fixed, ok = schema_statistics_are_fixed(db, &are_fixed, err);
+    if (ok && !are_fixed) {
+        sqlite3_busy_handler(db, NULL, NULL);
+        schema_fix_statistics(db, &(struct error){0});
+        sqlite3_busy_handler(db, wait_for_lock, (void *)notice);
+    }
+    return ok;
+}
+
 static sqlite3 *open_file(const char *path, int flags, const struct wait_notice *notice, struct error *err)
 {
     int64_t version = 0;
@@ -131,7 +146,8 @@ static sqlite3 *open_file(const char *path, int flags, const struct wait_notice 
                   "the warehouse is empty");
     else if (version > 0 && version < schema_history.version && cannot_be_written(db))
         usable = open_copy(db, err);
-    else if (version == schema_history.version || schema_bring_up_to_date(db, &schema_history, err))
+    else if (version == schema_history.version ? keep_statistics(db, notice, err)
+                                               : schema_bring_up_to_date(db, &schema_history, err))
         usable = db;
     if (usable != db)
         sqlite3_close_v2(db);

@@ -120,6 +120,70 @@ static void a_name_too_long_to_demangle_stays_mangled(void **state)
     buffer_free(&name);
 }
 
+static void names_from_macos_and_from_the_linker_are_demangled(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"__ZN3foo3barEv", "foo::bar()"},
+        {"__ZN3foo3barEv.cold.1", "foo::bar()"},
+        {"__ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
+        {"__RNvC3foo3bar", "foo::bar"},
+        {"_ZN3foo3barEv@plt", "foo::bar()@plt"},
+        {"_Znwm@@GLIBCXX_3.4", "operator new(unsigned long)@@GLIBCXX_3.4"},
+        {"memcpy@plt"},
+        {"__Zero@plt"},
+        {"___ZN3foo3barEv"},
+        {"_Z@"},
+        {"__"},
+    };
+    check_keys(name_key, cases, COUNT_OF(cases));
+}
+
+static const char *repeated(struct world *w, const char *part, size_t count)
+{
+    char *text = arena_array(&w->arena, strlen(part) * count + 1, 1);
+    for (size_t i = 0; i < strlen(part) * count; i++)
+        text[i] = part[i % strlen(part)];
+    return text;
+}
+
+static void a_long_name_is_demangled_up_to_the_limit(void **state)
+{
+    struct world *w = *state;
+    /* With "_Z", five digits and "v", the fourth is at the limit and the fifth is past it. */
+    const size_t sizes[] = {1017, 1018, 5000, 65528, 65529};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *word = repeated(w, "x", sizes[i]);
+        const char *const cases[][2] = {
+            {text_of(w, "_Z%zu%sv", sizes[i], word), sizes[i] < 65529 ? text_of(w, "%s()", word) : NULL}};
+        check_keys(name_key, cases, 1);
+    }
+    const char *const cases[][2] = {{text_of(w, "_Z1fI%sEvv", repeated(w, "3BoxIiE", 400)),
+                                     text_of(w, "void f<%sBox<int> >()", repeated(w, "Box<int>, ", 399))}};
+    check_keys(name_key, cases, 1);
+}
+
+static void no_name_overflows_the_stack(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {
+        {text_of(w, "_Z1f%si", repeated(w, "P", 65000))},
+        {text_of(w, "_Z1f%s", repeated(w, "1AI", 21000))},
+        {text_of(w, "_Z1fI%s", repeated(w, "J", 65000))},
+        {text_of(w, "_Z1fIX%s", repeated(w, "ng", 32000))},
+        {text_of(w, "_Z%s", repeated(w, "Z", 65000))},
+        {text_of(w, "_R%sC1a", repeated(w, "Nv", 32000))},
+        {text_of(w, "_Z1fI%sEv%s", repeated(w, "1AIiE", 6000), repeated(w, "RT_", 10000))},
+    };
+    check_keys(name_key, cases, COUNT_OF(cases));
+    /* This one needs a table of 900 x 900 entries, which is more than an ordinary stack holds. */
+    const char *const wide[][2] = {
+        {text_of(w, "_Z1fI%sEv%s", repeated(w, "1AIiE", 900), repeated(w, "RT_", 900)),
+         text_of(w, "void f<%sA<int> >(%sA<int>&)", repeated(w, "A<int>, ", 899),
+                 repeated(w, "A<int>&, ", 899))}};
+    check_keys(name_key, wide, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +192,9 @@ int main(void)
         cmocka_unit_test(names_that_only_look_as_if_they_drift_are_kept),
         cmocka_unit_test(a_name_too_long_to_demangle_stays_mangled),
         cmocka_unit_test(a_module_key_lacks_process_ids_hashes_and_versions),
+        cmocka_unit_test(names_from_macos_and_from_the_linker_are_demangled),
+        TEST(a_long_name_is_demangled_up_to_the_limit),
+        TEST(no_name_overflows_the_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

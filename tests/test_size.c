@@ -2,6 +2,7 @@
 #include "tests/support/warehouse.h"
 
 #include "schema/support/array.h"
+#include "tests/support/steps.h"
 
 static const char *night(struct world *w, int number)
 {
@@ -116,6 +117,43 @@ static void the_call_tree_is_searched_by_run_node_or_parent(void **state)
     assert_tree_is_searched(w);
 }
 
+static void a_users_analyze_leaves_no_question_slower(void **state)
+{
+    struct world *w = *state;
+    const char *path = path_of(w, "profiles.db"), *own = "SELECT stat FROM sqlite_stat1 WHERE tbl = 'mine'";
+    succeed(w, "import", night(w, 1), crowd_profile(w));
+    rows_in(w, path, "CREATE TABLE mine AS SELECT 1 UNION SELECT 2");
+    const char *ours =
+                   "SELECT * FROM sqlite_stat1 WHERE tbl <> 'mine' AND stat GLOB '*000000000*' ORDER BY 1, 2",
+               *fixed = rows_in(w, path, ours);
+    int64_t before = steps_of(w, path, "tree", "1");
+    const char *const changes[] = {"ANALYZE gaps", "ANALYZE nodes", "DROP TABLE sqlite_stat1", "ANALYZE"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        rows_in(w, path, changes[i]);
+        check_unhindered(before, steps_of(w, path, "tree", "1"), (const char *const[]){changes[i], NULL});
+        assert_string_equal(rows_in(w, path, ours), fixed);
+    }
+    assert_string_equal(rows_in(w, path, own), "2");
+    struct span settled = read_file(w, path);
+    succeed(w, "tree", "1");
+    assert_true(span_equal(read_file(w, path), settled));
+}
+
+static void no_reader_waits_to_undo_an_analyze(void **state)
+{
+    struct world *w = *state;
+    succeed(w, "import", night(w, 1));
+    use_warehouse(w);
+    assert_true(sql_run(w->db, "ANALYZE", NULL, &w->err));
+    const char *const locks[] = {"BEGIN IMMEDIATE", "BEGIN; SELECT * FROM runs"};
+    for (size_t i = 0; i < COUNT_OF(locks); i++) {
+        assert_true(sql_run(w->db, locks[i], NULL, &w->err));
+        assert_string_equal(report_rows(w, "id", "runs"), "1");
+        assert_true(sql_run(w->db, "ROLLBACK", NULL, &w->err));
+        assert_rows(w, "SELECT stat FROM sqlite_stat1 WHERE idx = 'runs_by_time'", "1 1");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +162,8 @@ int main(void)
         TEST(each_function_keeps_its_module_when_only_some_move),
         TEST(nodes_that_share_a_row_keep_their_own_costs),
         TEST(the_call_tree_is_searched_by_run_node_or_parent),
+        TEST(a_users_analyze_leaves_no_question_slower),
+        TEST(no_reader_waits_to_undo_an_analyze),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,6 +115,10 @@ static void an_error_points_at_the_place_and_suggests_a_name(void **state)
         {"SELECT caller FROM runs", "is a column of call_edges"},
         {"SELECT 1 FROM runs WHERE name = \"night\"", "single quotes"},
         {"SELECT (1", "close its quotes and brackets"},
+        {"SELECT \"slef\" FROM flat_profile", "no such column: slef\n"},
+        {"SELECT \"slef\" FROM flat_profile", "did you mean 'self'?"},
+        {"SELECT * FROM run_ids", "run_ids needs a RUN"},
+        {"SELECT * FROM run_ids WHERE run_id = 1 OR run_id = 2", "hint: write run_ids('latest')"},
         {"SELECT * FROM run_ids('latst')", "did you mean 'latest'?"},
         {"SELECT percentile(id, 101) FROM runs", "from 0 to 100"},
         {"SELECT median(name) FROM runs", "take numbers"},
@@ -280,6 +284,30 @@ static void a_moving_median_agrees_with_the_median_of_each_window(void **state)
         "same\n200\n");
 }
 
+static void table_valued_functions_take_conditions_with_or(void **state)
+{
+    struct world *w = with_runs(state);
+    assert_string_equal(csv(w, "SELECT run_id FROM run_ids('1..2') WHERE run_id = 2 OR run_id = 4"),
+                        "run_id\n2\n");
+    assert_string_equal(csv(w, "SELECT run_id FROM run_ids('@all', 'default') WHERE run_id < 2 OR rowid = 2"),
+                        "run_id\n1\n2\n");
+    assert_string_equal(
+        csv(w, "SELECT id FROM runs, run_ids(name) WHERE run_id = 2 OR (run_id = 1 AND id = 7)"), "id\n2\n");
+    /* The filter leaves the chain a, b, c in memory. */
+    import_as(w, "chain", "main;a;b;c 1\n", NULL);
+    const char *script = succeed(w, "tree", "3", "--hide=main", "--show-sql");
+    assert_contains(
+        csv(w, text_of(w,
+                       "%s;SELECT 'rows ' || group_concat(level, ' ') FROM (SELECT level FROM rebuilt_tree"
+                       " WHERE id = 3 OR parent_id IS NULL OR parent_id = 2 ORDER BY id)",
+                       script)),
+        "\nrows 0 2\n");
+    assert_contains(
+        csv(w, text_of(w, "%s;SELECT 'rows ' || count(*) FROM rebuilt_functions WHERE self = 1 OR self = 0",
+                       script)),
+        "\nrows 3\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +324,7 @@ int main(void)
         TEST(the_prompt_completes_continues_and_outlives_ctrl_c),
         TEST(a_sum_in_a_rebuilt_tree_that_overflows_is_an_error),
         TEST(a_moving_median_agrees_with_the_median_of_each_window),
+        TEST(table_valued_functions_take_conditions_with_or),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,17 +2,6 @@
 #include "tests/support/warehouse.h"
 
 #include <math.h>
-#include <zstd.h>
-
-static const char *unpack_warehouse(struct world *w)
-{
-    struct span packed = read_file(w, "fixtures/warehouse/version-1.db.zst");
-    size_t size = (size_t)ZSTD_getFrameContentSize(packed.data, packed.size);
-    char *bytes = arena_array(&w->arena, size, 1);
-    assert_non_null(bytes);
-    assert_int_equal(ZSTD_decompress(bytes, size, packed.data, packed.size), size);
-    return write_file(w, "profiles.db", (struct span){bytes, size});
-}
 
 /* cube_dump prints six digits. */
 static void assert_figure(const char *what, double found, const char *expected)
@@ -52,7 +41,7 @@ static void assert_figures(struct world *w)
 static void a_version_1_warehouse_is_sound_and_gives_its_figures(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_warehouse(w);
+    const char *path = unpack_version_1(w);
     succeed(w, "verify");
     assert_figures(w);
     assert_string_equal(rows_in(w, path, "SELECT count(DISTINCT format) FROM runs"), "16");
@@ -63,7 +52,7 @@ static void a_version_1_warehouse_is_sound_and_gives_its_figures(void **state)
 static void its_originals_come_back_and_can_be_read_again(void **state)
 {
     struct world *w = *state;
-    unpack_warehouse(w);
+    unpack_version_1(w);
     assert_string_equal(succeed(w, "export", "stacks.csv", "--to", "source"),
                         read_file(w, "fixtures/csv/stacks.csv").data);
     succeed(w, "reimport");
@@ -74,7 +63,7 @@ static void its_originals_come_back_and_can_be_read_again(void **state)
 static void todays_imports_share_its_functions_and_nodes(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_warehouse(w),
+    const char *path = unpack_version_1(w),
                *counts = "SELECT (SELECT count(*) FROM functions), (SELECT count(*) FROM nodes)";
     const char *before = rows_in(w, path, counts);
     succeed(w, "import", "fixtures/pprof/go-mem.pb.gz", "fixtures/pstats/report-py311.pstats",
@@ -82,21 +71,41 @@ static void todays_imports_share_its_functions_and_nodes(void **state)
     assert_string_equal(rows_in(w, path, counts), before);
 }
 
-/* If this fails, the schema has changed without a migration. */
-static void once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse(void **state)
+/* Without comments and blanks, which a release may change. */
+static const char *bare_sql(struct world *w, const char *sql)
+{
+    char *bare = arena_array(&w->arena, strlen(sql) + 1, 1), *end = bare;
+    for (bool is_quoted = false; *sql; sql++) {
+        is_quoted ^= *sql == '\'';
+        if (!is_quoted && sql[0] == '-' && sql[1] == '-')
+            sql += strcspn(sql, "\n") - 1;
+        else if (is_quoted || !is_blank(*sql))
+            *end++ = *sql;
+    }
+    return bare;
+}
+
+/* If this fails, the schema has changed without a migration. SQLite's own tables depend on how it was built.
+ */
+static void once_opened_it_has_the_tables_indexes_and_views_of_a_new_warehouse(void **state)
 {
     struct world *w = *state;
-    const char *layout = "SELECT s.type, s.name, c.name, c.type, c.pk FROM sqlite_schema s LEFT JOIN "
-                         "pragma_table_xinfo(s.name) c ORDER BY s.name, c.cid";
-    const char *path = unpack_warehouse(w);
+    const char *names = "SELECT name FROM sqlite_schema WHERE name NOT GLOB 'sqlite_stat*' ORDER BY name",
+               *statistics = "SELECT * FROM sqlite_stat1 ORDER BY 1, 2", *path = unpack_version_1(w);
     succeed(w, "runs");
-    assert_string_equal(rows_in(w, path, layout), rows_of(w, layout));
+    assert_string_equal(rows_in(w, path, names), rows_of(w, names));
+    for (struct span rest = span_of(rows_of(w, names)), name; span_next_line(&rest, &name);) {
+        const char *sql =
+            text_of(w, "SELECT coalesce(sql, '') FROM sqlite_schema WHERE name = '%.*s'", SPAN_SHOWN(name));
+        assert_string_equal(bare_sql(w, rows_in(w, path, sql)), bare_sql(w, rows_of(w, sql)));
+    }
+    assert_string_equal(rows_in(w, path, statistics), rows_of(w, statistics));
 }
 
 static void merging_from_it_leaves_it_as_it_is(void **state)
 {
     struct world *w = *state;
-    const char *old = copy_file(w, unpack_warehouse(w), "old.db"), *new = path_of(w, "new.db");
+    const char *old = copy_file(w, unpack_version_1(w), "old.db"), *new = path_of(w, "new.db");
     struct span before = read_file(w, old);
     succeed(w, "merge", old, "--db", new);
     assert_true(span_equal(before, read_file(w, old)));
@@ -111,7 +120,7 @@ static void merging_from_it_leaves_it_as_it_is(void **state)
 static void a_migrated_run_has_the_uid_that_importing_it_gives(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_warehouse(w), *new = path_of(w, "new.db");
+    const char *path = unpack_version_1(w), *new = path_of(w, "new.db");
     succeed(w, "runs");
     succeed(w, "import", "fixtures/csv/stacks.csv", "--db", new, "--time",
             rows_in(w, path, "SELECT taken_at" OF_THE_CSV), "--benchmark",
@@ -120,15 +129,31 @@ static void a_migrated_run_has_the_uid_that_importing_it_gives(void **state)
     assert_string_equal(rows_in(w, path, "SELECT count(DISTINCT uid) = count(*) FROM runs"), "1");
 }
 
+static void names_that_version_1_left_mangled_get_todays_keys(void **state)
+{
+    struct world *w = *state;
+    const char *path = unpack_version_1(w);
+    rows_in(w, path,
+            "UPDATE functions SET name = iif(id = 1, '__ZN1a1bEv', '_Z1fi@plt'), masked_name = NULL WHERE id "
+            "< 3");
+    const char *others = "SELECT id, masked_name FROM functions WHERE id >= 3",
+               *before = rows_in(w, path, others);
+    succeed(w, "runs");
+    assert_string_equal(rows_in(w, path, "SELECT key FROM functions WHERE id < 3 ORDER BY id"),
+                        "a::b()\nf(int)@plt");
+    assert_string_equal(rows_in(w, path, others), before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_version_1_warehouse_is_sound_and_gives_its_figures),
         TEST(its_originals_come_back_and_can_be_read_again),
         TEST(todays_imports_share_its_functions_and_nodes),
-        TEST(once_opened_it_has_the_columns_and_indexes_of_a_new_warehouse),
+        TEST(once_opened_it_has_the_tables_indexes_and_views_of_a_new_warehouse),
         TEST(merging_from_it_leaves_it_as_it_is),
         TEST(a_migrated_run_has_the_uid_that_importing_it_gives),
+        TEST(names_that_version_1_left_mangled_get_todays_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

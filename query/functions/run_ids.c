@@ -49,6 +49,7 @@ static int fail_table(sqlite3_vtab *table, const char *message, const char *hint
 
 static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
+    (void)table;
     int given[COLUMNS] = {-1, -1, -1};
     for (int i = 0; i < info->nConstraint; i++) {
         const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
@@ -58,9 +59,12 @@ static int choose_plan(sqlite3_vtab *table, sqlite3_index_info *info)
             return SQLITE_CONSTRAINT;
         given[constraint->iColumn] = i;
     }
-    if (given[SELECTOR] < 0)
-        return fail_table(table, "run_ids needs a RUN",
-                          "write run_ids('latest'), or run_ids('latest', 'BENCHMARK')");
+    /* The planner also asks about each branch of an OR, without the arguments. That is no mistake of the
+     * user's, so this plan fails only if there is no other, and it runs. */
+    if (given[SELECTOR] < 0) {
+        info->estimatedCost = 1e99;
+        return SQLITE_OK;
+    }
     for (int column = SELECTOR; column < COLUMNS && given[column] >= 0; column++)
         info->aConstraintUsage[given[column]] = (struct sqlite3_index_constraint_usage){column, true};
     /* Few rows that are dear to find: so it is the outer loop of a join. */
@@ -91,6 +95,9 @@ static int start_cursor(sqlite3_vtab_cursor *base, int plan, const char *unused,
     struct run_cursor *cursor = (struct run_cursor *)base;
     arena_free(&cursor->query.arena);
     *cursor = (struct run_cursor){*base, {((struct run_table *)base->pVtab)->db}};
+    if (!count)
+        return fail_table(base->pVtab, "run_ids needs a RUN",
+                          "write run_ids('latest'), or run_ids('latest', 'BENCHMARK')");
     const char *selector = (const char *)sqlite3_value_text(arguments[0]),
                *benchmark = count > 1 ? (const char *)sqlite3_value_text(arguments[1]) : NULL;
     struct error err;

@@ -6,6 +6,7 @@
 
 #define LIMIT_STACK_DEPTH 1000000
 #define LIMIT_NAME_BYTES (INT64_C(1) << 20)
+#define LIMIT_MANGLED_BYTES 65536 /* A longer name is not refused, but stays mangled. */
 #define LIMIT_LINE_BYTES (INT64_C(64) << 20)
 #define LIMIT_NESTING 200000    /* JSON and XML; old V8 profiles and CUBE nest once or twice for each frame */
 #define LIMIT_OVERLAPS 10000000 /* times that a slice of a trace outlasts one that began before it */

@@ -1,5 +1,7 @@
 #include "tests/support/warehouse.h"
 
+#include <zstd.h>
+
 const char *const sample_profiles[] = {
     "fixtures/callgrind/words-rubyprof.callgrind",
     "fixtures/csv/stacks.csv",
@@ -92,4 +94,14 @@ const char *contents_of(struct world *w, const char *path)
 const char *copy_file(struct world *w, const char *from, const char *name)
 {
     return write_file(w, name, read_file(w, from));
+}
+
+const char *unpack_version_1(struct world *w)
+{
+    struct span packed = read_file(w, "fixtures/warehouse/version-1.db.zst");
+    size_t size = (size_t)ZSTD_getFrameContentSize(packed.data, packed.size);
+    char *bytes = arena_array(&w->arena, size, 1);
+    assert_non_null(bytes);
+    assert_int_equal(ZSTD_decompress(bytes, size, packed.data, packed.size), size);
+    return write_file(w, "profiles.db", (struct span){bytes, size});
 }
