@@ -43,6 +43,14 @@ void console_add_text(struct buffer *out, struct span text, bool keeps_lines)
     }
 }
 
+static void say(const struct console *console, const char *text, bool keeps_lines)
+{
+    struct buffer shown = {0};
+    console_add_text(&shown, span_of(text), keeps_lines);
+    fprintf(console->err, "%s\n", shown.failed ? "profdb: out of memory" : buffer_text(&shown));
+    buffer_free(&shown);
+}
+
 void console_say(const struct console *console, const char *format, ...)
 {
     char line[4096];
@@ -50,13 +58,12 @@ void console_say(const struct console *console, const char *format, ...)
     va_start(args, format);
     vsnprintf(line, sizeof line, format, args);
     va_end(args);
-    struct buffer shown = {0};
-    console_add_text(&shown, span_of(line), true);
-    fprintf(console->err, "%s\n", shown.failed ? "profdb: out of memory" : buffer_text(&shown));
-    buffer_free(&shown);
+    say(console, line, false);
 }
 
 void console_complain(const struct console *console, const struct error *err)
 {
-    console_say(console, "profdb: %s%s%s", err->message, err->hint[0] ? "\nhint: " : "", err->hint);
+    char text[sizeof *err + sizeof "profdb: \nhint: "];
+    snprintf(text, sizeof text, "profdb: %s%s%s", err->message, err->hint[0] ? "\nhint: " : "", err->hint);
+    say(console, text, true);
 }

@@ -22,7 +22,7 @@ struct screen screen_of(FILE *stream);
  * With `keeps_lines`, line feeds stay. */
 void console_add_text(struct buffer *out, struct span text, bool keeps_lines);
 
-/* A line on standard error, made harmless in the same way. */
+/* One line on standard error, made harmless in the same way. */
 PRINTF_LIKE(2) void console_say(const struct console *console, const char *format, ...);
 
 /* "profdb: MESSAGE", then "hint: HINT". */

@@ -104,8 +104,10 @@ void sql_point_at(struct sql_place place, const char *at, struct error *err)
         snprintf(where, sizeof where, "%s:%lld: ", place.file, (long long)number);
     else if (strchr(place.text, '\n') && (number > 1 || *sql_skip_blanks(end)))
         snprintf(where, sizeof where, "line %lld: ", (long long)number);
-    (void)fail(err, err->hint, "%s%.1000s\n  %s%s%s\n  %*s^", where, err->message, from > line ? "..." : "",
-               shown, to < end ? "..." : "", column, "");
+    error_prefix(err, "%s", where);
+    err->message[sizeof err->message / 2] = 0; /* The rest is for the lines below. */
+    error_add_line(err, "%s%s%s", from > line ? "..." : "", shown, to < end ? "..." : "");
+    error_add_line(err, "%*s^", column, "");
 }
 
 /* ---- What was meant ---- */
@@ -235,10 +237,8 @@ void sql_explain_mistake(sqlite3 *db, struct sql_place place, struct error *err)
         explain_syntax(place.start, at, err);
     } else if (span_is(message, "integer overflow")) {
         error_hint(err, "total() adds up in floating point, where sum() overflows");
-    } else if (span_split(message, "\nhint: ", &message, &(struct span){0})) {
-        /* One of profdb's functions has given a remedy of its own. */
-        error_hint(err, "%s", message.data + message.size + strlen("\nhint: "));
-        err->message[message.size] = 0;
+    } else if (strstr(sqlite3_errmsg(db), SQL_HINT_MARK)) {
+        sql_explain(db, err); /* One of profdb's functions has given a remedy of its own. */
     }
     sql_point_at(place, at ? at : place.start, err);
 }

@@ -44,10 +44,12 @@ void sql_explain(sqlite3 *db, struct error *err)
     const char *file = sqlite3_db_filename(db, "main"), *message = sqlite3_errmsg(db);
     struct where at = where_file(file && *file ? file : NULL);
     const char *hint = strstr(message, SQL_HINT_MARK);
-    if (hint)
-        error_set(err, where_file(NULL), hint + strlen(SQL_HINT_MARK), "%.*s", (int)(hint - message),
-                  message);
-    else if (strcmp(message, "integer overflow") == 0)
+    if (hint) { /* The message is one of our own, and keeps its lines. */
+        snprintf(err->message, sizeof err->message, "%.*s", (int)(hint - message), message);
+        error_hint(err, "%s", hint + strlen(SQL_HINT_MARK));
+        return;
+    }
+    if (strcmp(message, "integer overflow") == 0)
         error_set(err, at, "add up fewer runs, or choose a coarser --unit", "a sum does not fit in 64 bits");
     else if (system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));

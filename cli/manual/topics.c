@@ -33,7 +33,8 @@ static const struct term function_forms[] = {
 static const struct term output_formats[] = {
     {"text", "for people: units, percentages and 25 rows, fitted to the terminal"},
     {"markdown, html", "the same, for a pull request or a browser"},
-    {"csv, tsv", "all rows, with exact numbers in the metric's own unit"},
+    {"csv, tsv", "all rows, with exact numbers in the metric's own unit; TSV quotes as CSV does, so a text "
+                 "with a tab, a line break or a quote stands in double quotes"},
     {"json", "the same as one object: rows, and where they apply metric, unit, total and exact"},
     {0},
 };

@@ -169,7 +169,7 @@ static bool match_functions(struct scope *scope, const struct step *step, struct
         bool is_valid = regex || !step->regex;
         regex_free(regex);
         if (!is_valid)
-            return fail(err, err->hint, "--%s: %s", filter->name, err->message);
+            return fail_within(err, "--%s: ", filter->name);
         if (!query_run(scope->q, step->regex ? match_regex_sql : match_name_sql,
                        PARAMS({"name", value_text(filter->argument)}), err))
             return false;

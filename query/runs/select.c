@@ -72,15 +72,21 @@ static bool is_one_import(struct selector *s, const struct run_set *set, int64_t
 
 static bool fail_several(struct selector *s, struct span text, const struct run_set *set)
 {
-    struct value list;
-    return sql_row(
-               s->q->db,
-               "SELECT group_concat(line, '') FROM (SELECT char(10) || '  ' || id || '  ' || name || '  ' ||"
-               " benchmark || '  ' || taken_at || coalesce('  ' || commit_id, '') AS line" IN_SET
-               " LIMIT 10)",
-               PARAMS({"runs", value_text(set->json)}), &s->q->arena, &list, 1, s->err) &&
-           fail(s->err, "name one by @ID, or narrow it with --benchmark", "'%.*s' fits %zu runs:%s%s",
-                SPAN_SHOWN(text), set->count, value_as_span(list).data, set->count > 10 ? "\n  ..." : "");
+    enum { MOST_LISTED = 10 };
+    bool ok = true;
+    error_set(s->err, where_file(NULL), "name one by @ID, or narrow it with --benchmark",
+              "'%.*s' fits %zu runs:", SPAN_SHOWN(text), set->count);
+    sqlite3_stmt *lines =
+        sql_prepare(s->q->db,
+                    "SELECT id || '  ' || name || '  ' || benchmark || '  ' || taken_at || coalesce('  ' || "
+                    "commit_id, '')" IN_SET " LIMIT :most",
+                    PARAMS({"runs", value_text(set->json)}, {"most", value_integer(MOST_LISTED)}), s->err);
+    while (sql_next(lines, &ok, s->err))
+        error_add_line(s->err, "%s", value_as_span(sql_column(lines, 0)).data);
+    if (ok && set->count > MOST_LISTED)
+        error_add_line(s->err, "...");
+    sqlite3_finalize(lines);
+    return false;
 }
 
 static bool check_one_benchmark(struct selector *s, struct span text, const struct run_set *set)

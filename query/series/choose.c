@@ -122,7 +122,7 @@ static bool narrow_to_baselines(struct query *q, const struct series_request *r,
         if (!baseline.type)
             return true;
         if (!runs_select(q, baseline.text, r->benchmark, SELECT_TO_LIST, &runs, err))
-            return fail(err, err->hint, "baseline: %s", err->message);
+            return fail_within(err, "baseline: ");
         if (!query_run(q, baseline_sql,
                        PARAMS({"baseline", baseline}, {"runs", value_text(runs.json)},
                               {"only_baseline", value_integer(r->only_baseline)}),

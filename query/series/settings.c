@@ -136,8 +136,7 @@ static bool check_against_runs(struct query *q, const char *key, const char *tex
     struct run_set runs;
     const char *options = NULL;
     if (strcmp(key, "baseline") == 0)
-        return runs_select(q, text, benchmark, SELECT_TO_LIST, &runs, err) ||
-               fail(err, err->hint, "baseline: %s", err->message);
+        return runs_select(q, text, benchmark, SELECT_TO_LIST, &runs, err) || fail_within(err, "baseline: ");
     if (strcmp(key, "metric") != 0)
         return true;
     struct settings only = {0};

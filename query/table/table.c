@@ -18,6 +18,20 @@ __attribute__((format(printf, 2, 0))) static const char *keep_format(struct tabl
     return text ? text : "";
 }
 
+/* A line break in a name would pass for the start of another line of the report. */
+static const char *on_one_line(struct table *table, const char *text)
+{
+    struct buffer line = {0};
+    struct span rest = span_of(text);
+    for (struct span before; span_split(rest, "\n", &before, &rest); buffer_add_text(&line, SHOWN_LINE_BREAK))
+        buffer_add(&line, before);
+    if (line.size)
+        text = table_text(table, "%s%s", buffer_text(&line), rest.data);
+    table->failed |= line.failed;
+    buffer_free(&line);
+    return text;
+}
+
 const char *table_text(struct table *table, const char *format, ...)
 {
     va_list args;
@@ -31,7 +45,7 @@ void table_set_title(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    table->title = keep_format(table, format, args);
+    table->title = on_one_line(table, keep_format(table, format, args));
     va_end(args);
 }
 
@@ -39,7 +53,7 @@ void table_add_header(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (!array_add(&table->headers, keep_format(table, format, args)))
+    if (!array_add(&table->headers, on_one_line(table, keep_format(table, format, args))))
         table->failed = true;
     va_end(args);
 }
@@ -48,7 +62,7 @@ void table_add_note(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (!array_add(&table->notes, keep_format(table, format, args)))
+    if (!array_add(&table->notes, on_one_line(table, keep_format(table, format, args))))
         table->failed = true;
     va_end(args);
 }

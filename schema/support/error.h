@@ -19,11 +19,19 @@ struct error {
     char hint[1024];
 };
 
-/* The hint may be NULL. The arguments may point into `err` itself. */
+/* What stands for a line break within a message, a hint or a heading. */
+#define SHOWN_LINE_BREAK "\\x0a"
+
+/* Each makes one line, whatever the arguments hold. They may point into `err` itself. The hint may be NULL.
+ */
 PRINTF_LIKE(4) void error_set(struct error *err, struct where at, const char *hint, const char *format, ...);
 PRINTF_LIKE(2) void error_hint(struct error *err, const char *format, ...);
 
-/* Puts a place before the message. */
+/* Adds an indented line below the message. */
+PRINTF_LIKE(2) void error_add_line(struct error *err, const char *format, ...);
+
+/* Put a text or a place before the message, which keeps its lines. */
+PRINTF_LIKE(2) void error_prefix(struct error *err, const char *format, ...);
 void error_locate(struct error *err, struct where at);
 
 static inline struct where where_file(const char *file)
@@ -44,6 +52,7 @@ static inline bool error_false(void)
 /* These are false, for `return fail(...)`. They are macros so that static analysis sees as much. */
 #define fail_at(err, at, ...) (error_set(err, at, __VA_ARGS__), error_false())
 #define fail(err, ...) fail_at(err, where_file(0), __VA_ARGS__)
+#define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), error_false())
 #define fail_memory(err) fail(err, "close other programs, or raise the limit (ulimit -v)", "out of memory")
 
 #endif

@@ -1,11 +1,18 @@
 /* The libFuzzer targets, in one program: `fuzz --target=NAME`, where NAME is a reader's or one listed below.
  * Besides the sanitizers' findings, it is a fault if a refusal has no hint, or if what was read cannot be
- * stored and verified. */
+ * stored and verified. `fuzz --list` names them all. */
+#include "tests/fuzz/fuzz.h"
 #include "ingest/manifest.h"
 #include "ingest/read.h"
 #include "ingest/reader.h"
 #include "ingest/store/store.h"
 #include "query/scope/scope.h"
+#include "query/series/settings.h"
+#include "query/source/parts.h"
+#include "query/sql_mistakes.h"
+#include "schema/names.h"
+#include "schema/outline.h"
+#include "schema/remote/layout.h"
 #include "schema/verify/verify.h"
 #include "schema/warehouse.h"
 
@@ -21,7 +28,7 @@ static struct {
     sqlite3 *db;
 } target;
 
-static void require(bool ok, const struct error *err)
+void require(bool ok, const struct error *err)
 {
     if (ok)
         return;
@@ -29,14 +36,14 @@ static void require(bool ok, const struct error *err)
     abort();
 }
 
-static void require_explained(bool ok, const struct error *err)
+void require_explained(bool ok, const struct error *err)
 {
     require(ok || (err->message[0] && err->hint[0]), err);
 }
 
-static void require_sound(void)
+void require_sound(sqlite3 *db)
 {
-    struct verification v = {target.db};
+    struct verification v = {db};
     struct error err = {0};
     require(verify_tables(&v, &err) &&
                 (!v.problems.count || fail(&err, NULL, "%s", v.problems.items[0].text)),
@@ -61,7 +68,7 @@ static void fuzz_reader(struct span bytes)
         require(warehouse_begin(target.db, &err), &err);
         require(store_profile(target.db, profile, &(struct run_spec){"default"}, DETAIL_ALL, &run, &err),
                 &err);
-        require_sound();
+        require_sound(target.db);
         warehouse_end(target.db, false, &err);
     }
     profile_free(profile);
@@ -134,6 +141,101 @@ static void fuzz_filters(struct span bytes)
     arena_free(&q.arena);
 }
 
+/* The first line is a file's name, which says the language. The parts nest, and start in order. */
+static void fuzz_source(struct span bytes)
+{
+    struct span path = {0};
+    span_next_line(&bytes, &path);
+    build_role_of(path);
+    const struct language *language = language_of(path);
+    struct interner names = {0};
+    struct source_parts parts = {0};
+    const struct error err = {"a part is out of place"};
+    require(!language || parts_find(language, bytes, &names, &parts), &err);
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct source_part *part = &parts.items[i], *found = parts_at(&parts, part->last);
+        require(part->first >= 1 && part->first <= part->last && part->parent <= i, &err);
+        require(!i || part[-1].first <= part->first, &err);
+        require(!part->parent || parts.items[part->parent - 1].last >= part->last, &err);
+        require(!found || (found->name && found->first <= part->last && found->last >= part->last), &err);
+    }
+    free(parts.items);
+    interner_free(&names);
+}
+
+/* All that is made of the name of a function or a module. */
+static void fuzz_symbol(struct span bytes)
+{
+    struct buffer key = {0};
+    name_key(&key, bytes);
+    source_name_of(buffer_span(&key));
+    name_module_key(&key, bytes);
+    require(!key.failed, &(struct error){"out of memory"});
+    buffer_free(&key);
+}
+
+/* Each line is KEY=VALUE. What is accepted makes a JSON object. */
+static void fuzz_settings(struct span bytes)
+{
+    struct settings settings = {0};
+    struct arena arena = {0};
+    struct error err = {0};
+    bool ok = true;
+    for (struct span key, value = {0}; ok && span_next_line(&bytes, &key);) {
+        span_split(key, "=", &key, &value);
+        require_explained(ok = settings_give(&settings, "", key, value, &err), &err);
+    }
+    require(!ok || sql_run(target.db, "SELECT json(:all)",
+                           PARAMS({"all", value_text(settings_json(&settings, &arena))}), &err),
+            &err);
+    settings_free(&settings);
+    arena_free(&arena);
+}
+
+static int allow_no_setting(void *context, int action, const char *a, const char *b, const char *c,
+                            const char *d)
+{
+    (void)context, (void)a, (void)b, (void)c, (void)d;
+    return action == SQLITE_PRAGMA ? SQLITE_DENY : SQLITE_OK; /* Some act as they are compiled. */
+}
+
+/* The tokenizer that explains a mistake. Nothing is run. */
+static void fuzz_sql_mistake(struct span bytes)
+{
+    char *text = strndup(bytes.data, bytes.size);
+    const struct sql_place place = {bytes.size % 2 ? "fuzzed" : NULL, text, sql_skip_blanks(text)};
+    struct error err = {0};
+    sqlite3_stmt *statement;
+    sqlite3_set_authorizer(target.db, allow_no_setting, NULL);
+    bool ok = sqlite3_prepare_v2(target.db, place.start, -1, &statement, NULL) == SQLITE_OK;
+    sqlite3_set_authorizer(target.db, NULL, NULL);
+    if (!ok)
+        sql_explain_mistake(target.db, place, &err);
+    else if (!(ok = !sqlite3_bind_parameter_count(statement)))
+        sql_explain_parameter(sqlite3_bind_parameter_name(statement, 1), NULL, place, &err);
+    require_explained(ok, &err);
+    sqlite3_finalize(statement);
+    free(text);
+}
+
+/* The blob of a damaged warehouse. Every entry takes some of it. */
+static void fuzz_outline(struct span bytes)
+{
+    struct outline outline = {bytes};
+    for (size_t left = bytes.size; outline_next(&outline); left = outline.rest.size)
+        require(outline.rest.size < left, &(struct error){"an entry took no bytes"});
+}
+
+/* No path that is taken for one of ours leads out of the remote. */
+static void fuzz_remote_path(struct span bytes)
+{
+    struct span folder, name;
+    char made[FOLDER_SIZE];
+    layout_folder(bytes, made);
+    require(!layout_kind(bytes, &folder, &name) || (!span_contains(bytes, "/.") && !span_starts(bytes, "/")),
+            &(struct error){"the path leads astray"});
+}
+
 /* Three runs to choose from and to filter: with recursion, with threads and times, and a graph. */
 static void add_runs(struct error *err)
 {
@@ -164,11 +266,20 @@ int LLVMFuzzerInitialize(int *count, char ***words)
     static const struct {
         const char *name;
         void (*run)(struct span bytes);
-    } others[] = {{"manifest", fuzz_manifest},
-                  {"timestamp", fuzz_timestamp},
-                  {"selector", fuzz_selector},
-                  {"filters", fuzz_filters}};
+    } others[] = {{"manifest", fuzz_manifest}, {"timestamp", fuzz_timestamp},
+                  {"selector", fuzz_selector}, {"filters", fuzz_filters},
+                  {"source", fuzz_source},     {"symbol", fuzz_symbol},
+                  {"settings", fuzz_settings}, {"sql-mistake", fuzz_sql_mistake},
+                  {"outline", fuzz_outline},   {"remote-path", fuzz_remote_path},
+                  {"remote", fuzz_remote}};
     struct error err = {0};
+    if (*count == 2 && strcmp((*words)[1], "--list") == 0) {
+        for (size_t i = 0; readers[i]; i++)
+            puts(readers[i]->name);
+        for (size_t i = 0; i < COUNT_OF(others); i++)
+            puts(others[i].name);
+        exit(0);
+    }
     target.name = "";
     target.run = fuzz_reader;
     for (int i = 1; i < *count; i++)

@@ -27,4 +27,4 @@ mkfifo "$root/said"
 "$root/work/enter" serve --port 0 --db pulled.db >"$root/said" 2>&1 &
 server=$!
 address=$(grep -m 1 -o 'http://[0-9.:]*' "$root/said")
-curl --silent --show-error --fail --noproxy '*' "$address/runs?format=csv" | grep small.folded
+curl --silent --show-error --fail --noproxy '*' "$address/runs" | grep -q small.folded

@@ -3,7 +3,8 @@
 # All four answers to each question must be the same, byte for byte.
 set -eu
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+exec 3>&2 2>"$work/messages"
+trap '[ $? = 0 ] || tail "$work/messages" >&3; rm -rf "$work"' EXIT
 
 write() {
     night=0
