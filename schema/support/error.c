@@ -29,6 +29,7 @@ __attribute__((format(printf, 3, 0))) static void append_format(char *out, size_
 void error_set(struct error *err, struct where at, const char *hint, const char *format, ...)
 {
     struct error made;
+    made.lacks_room = false;
     made.message[0] = made.hint[0] = 0;
     va_list args;
     va_start(args, format);

@@ -17,6 +17,7 @@ struct where {
 struct error {
     char message[2048];
     char hint[1024];
+    bool lacks_room; /* A disk is full, so smaller steps may succeed. */
 };
 
 /* What stands for a line break within a message, a hint or a heading. */
