@@ -37,7 +37,7 @@ struct call {
 /* The words after the program's name, which must outlive the call. With none, the command is `help`. */
 bool call_parse(struct call *call, size_t count, const char *const *words, struct error *err);
 
-/* The last value given; else NULL, or the default. */
+/* The last value given; else NULL, or the default. A name that no command has aborts, here and below. */
 const char *call_option(const struct call *call, const char *name);
 const char *call_option_or(const struct call *call, const char *name, const char *otherwise);
 bool call_flag(const struct call *call, const char *name);

@@ -239,8 +239,27 @@ bool call_parse(struct call *call, size_t count, const char *const *words, struc
     return ok && (call_flag(call, "help") || check_arguments(call, err));
 }
 
+/* Code that several commands share asks for options that only some of them have. */
+static bool is_an_option(const struct call *call, const char *name)
+{
+    bool is_found = call->command && command_option_named(call->command, span_of(name));
+    for (size_t i = 0; !is_found && commands[i]; i++)
+        is_found = command_option_named(commands[i], span_of(name));
+    return is_found;
+}
+
+static void require_option(const struct call *call, const char *name)
+{
+    if (is_an_option(call, name))
+        return;
+    console_say(call->console, "profdb: no command has the option --%s", name);
+    console_say(call->console, "hint: " OWN_FAULT_HINT);
+    abort();
+}
+
 static const struct given_option *last_given(const struct call *call, const char *name)
 {
+    require_option(call, name);
     for (size_t i = call->options.count; i-- > 0;)
         if (strcmp(call->options.items[i].option->name, name) == 0)
             return &call->options.items[i];
@@ -261,6 +280,7 @@ const char *call_option_or(const struct call *call, const char *name, const char
 
 bool option_next_value(struct option_values *each)
 {
+    require_option(each->call, each->name);
     while (each->next < each->call->options.count) {
         const struct given_option *given = &each->call->options.items[each->next++];
         each->value = given->value;

@@ -89,8 +89,9 @@ static bool read_version(sqlite3 *db, int newest, int64_t *version, struct error
 
 static bool run_scripts(sqlite3 *db, const char *const *scripts, struct error *err)
 {
+    const struct param *every_run = PARAMS({"run"}, {"first_run"}, {"last_run"});
     for (; *scripts; scripts++)
-        if (!sql_run(db, *scripts, NULL, err))
+        if (!sql_run(db, *scripts, every_run, err))
             return false;
     return true;
 }

@@ -47,9 +47,7 @@ void sql_explain(sqlite3 *db, struct error *err)
     if (hint) { /* The message is one of our own, and keeps its lines. */
         snprintf(err->message, sizeof err->message, "%.*s", (int)(hint - message), message);
         error_hint(err, "%s", hint + strlen(SQL_HINT_MARK));
-        return;
-    }
-    if (strcmp(message, "integer overflow") == 0)
+    } else if (strcmp(message, "integer overflow") == 0)
         error_set(err, at, "add up fewer runs, or choose a coarser --unit", "a sum does not fit in 64 bits");
     else if (system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         error_set(err, at, remedy(sqlite3_extended_errcode(db)), "%s: %s", message, strerror(system));
@@ -94,10 +92,14 @@ bool sql_bind(sqlite3_stmt *statement, const struct param *params, struct error 
     sqlite3_reset(statement);
     for (int i = sqlite3_bind_parameter_count(statement); i > 0; i--) {
         const char *name = sqlite3_bind_parameter_name(statement, i);
-        const struct param *param = name ? params : NULL;
+        const struct param *param = params;
+        if (!name)
+            continue;
         while (param && param->name && strcmp(param->name, name + 1) != 0)
             param++;
-        if (sql_bind_value(statement, i, param ? param->value : value_null()) != SQLITE_OK)
+        if (!param || !param->name)
+            return fail(err, OWN_FAULT_HINT, "a statement was given no value for %s", name);
+        if (sql_bind_value(statement, i, param->value) != SQLITE_OK)
             return sql_fail(sqlite3_db_handle(statement), err);
     }
     return true;
@@ -108,7 +110,7 @@ sqlite3_stmt *sql_prepare(sqlite3 *db, const char *sql, const struct param *para
     sqlite3_stmt *statement = NULL;
     if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
         sql_explain(db, err);
-    else if (sql_bind(statement, params, err))
+    else if (!params || sql_bind(statement, params, err))
         return statement;
     sqlite3_finalize(statement);
     return NULL;
@@ -186,7 +188,7 @@ bool sql_run_noted(sqlite3 *db, const char *sql, const struct param *params, str
 bool sql_row(sqlite3 *db, const char *sql, const struct param *params, struct arena *arena, struct value *out,
              int count, struct error *err)
 {
-    sqlite3_stmt *statement = sql_prepare(db, sql, params, err);
+    sqlite3_stmt *statement = sql_prepare(db, sql, params ? params : PARAMS({0}), err);
     bool ok = true, found = sql_next(statement, &ok, err);
     for (int i = 0; i < count; i++) {
         out[i] = found ? sql_column(statement, i) : value_null();

@@ -7,7 +7,8 @@
 
 #include <sqlite3.h>
 
-/* A statement's :name. A parameter that the statement does not use is ignored; one not given is NULL. */
+/* A statement's :name. One that the statement does not use is ignored, so a list can serve several. One that
+ * it uses and is not given is an error; {"name"} gives it NULL. */
 struct param {
     const char *name; /* without the colon */
     struct value value;
@@ -34,7 +35,7 @@ bool sql_check_status(sqlite3 *db, int status, struct error *err);
 int sql_bind_value(sqlite3_stmt *statement, int index, struct value value);
 bool sql_bind(sqlite3_stmt *statement, const struct param *params, struct error *err);
 
-/* One statement, bound. NULL on failure. */
+/* One statement, bound unless `params` is NULL. NULL on failure. */
 sqlite3_stmt *sql_prepare(sqlite3 *db, const char *sql, const struct param *params, struct error *err);
 
 /* For `while (sql_next(statement, &ok, err))`: true if there is a row. A failure clears `ok`. It does nothing

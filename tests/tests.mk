@@ -5,9 +5,10 @@ TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 C_FILES = $(sort $(shell find $(LAYERS) tests -name node_modules -prune -o -name '*.[ch]' -print))
 
-# The sweeps of faults take most of the time. The slow ones are the others that take over a second.
+# The sweeps of faults take most of the time. The slow ones are the others that take about two seconds or more.
 SWEEPS := $(filter %_faults,$(TESTS))
-SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,)
+SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,simulation last_nights filter_model remote check upkeep series serve suspects \
+	surroundings properties agreement size triage bisect pictures manual reports results filters json trace_events)
 
 # RUN_TEST comes before each test program's name: variables to set, or an emulator.
 TESTED_PROGRAM ?= $(BUILD)/profdb

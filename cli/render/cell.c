@@ -316,7 +316,8 @@ void cell_add_text(struct buffer *out, const struct view *view, const struct sho
         add_text(out, type, value_as_span(cell));
     else if (cell.type == VALUE_BLOB)
         add_blob(out, value_as_span(cell));
-    else if (type == COLUMN_FUNCTION && table_cell(view->table, table_row(view->table, row), "case").type)
+    else if (type == COLUMN_FUNCTION &&
+             table_cell_if_any(view->table, table_row(view->table, row), "case").type)
         buffer_add(out, value_as_span(table_cell(view->table, table_row(view->table, row), "case")));
     else
         buffer_add_text(out, type == COLUMN_FUNCTION ? "(whole run)" : type == COLUMN_ANY ? "NULL" : "");

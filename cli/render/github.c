@@ -21,7 +21,7 @@ static void add_escaped(struct page *page, bool is_property)
 
 static void add_row(struct page *page, const struct table *table, const struct value *row)
 {
-    struct value path = table_cell(table, row, "path"), line = table_cell(table, row, "line");
+    struct value path = table_cell_if_any(table, row, "path"), line = table_cell_if_any(table, row, "line");
     buffer_format(&page->text, "::%s %s", gate_fails(table, row) ? "error" : "warning",
                   path.type ? "file=" : "");
     buffer_add(&page->raw, value_as_span(path));

@@ -17,7 +17,7 @@ static void add_case(struct suite *s, const struct table *table, const struct va
     gate_add_words(&s->words, table, row, false);
     gate_add_words(&s->details, table, row, true);
     markup(&s->cases, "    <testcase classname=\"%s\" name=\"%s\"", buffer_text(&s->name), name);
-    if (table_cell(table, row, "path").type)
+    if (table_cell_if_any(table, row, "path").type)
         markup(&s->cases, " file=\"%s\"", table_cell(table, row, "path").text);
     if (s->words.size)
         markup(&s->cases, ">\n      <%s message=\"%s\">%s</%s>\n    </testcase>\n", outcome,

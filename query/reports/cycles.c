@@ -9,7 +9,7 @@ static const char cycles_sql[] = {
 void note_cycles(struct table *table)
 {
     for (size_t i = 0; i < table_row_count(table); i++) {
-        if (table_cell(table, table_row(table, i), "cycle").type != VALUE_NULL) {
+        if (table_cell_if_any(table, table_row(table, i), "cycle").type != VALUE_NULL) {
             table_add_note(
                 table,
                 "The functions of a cycle call one another, so a call graph may give only bounds for their "

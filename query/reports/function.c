@@ -144,9 +144,12 @@ static bool list_costs(const struct subject *s, struct table *out, struct error 
 static bool list_lines(const struct subject *s, int64_t limit, struct table *out, struct error *err)
 {
     static const struct column columns[] = {
-        {"self", COLUMN_COST, WITH_SHARE},     {"total", COLUMN_COST, WITH_SHARE | UNLESS_EMPTY},
-        {"file", COLUMN_FILE, UNLESS_EMPTY},   {"line", COLUMN_ID},
-        {"source", COLUMN_TEXT, UNLESS_EMPTY}, {0},
+        {"self", COLUMN_COST, WITH_SHARE},
+        {"total", COLUMN_COST, WITH_SHARE | UNLESS_EMPTY},
+        {"file", COLUMN_FILE, UNLESS_EMPTY},
+        {"line", COLUMN_ID},
+        {"source", COLUMN_TEXT, UNLESS_EMPTY | SET_LATER},
+        {0},
     };
     table_add_columns(out, columns);
     if (s->has_frames && !table_fill(out, s->scope->q, lines_sql, SUBJECT_PARAMS(s, {0}), limit, err))

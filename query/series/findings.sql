@@ -48,8 +48,9 @@ SELECT f.*, f.id AS finding, d.of_cases, d.is_memory, d.series, d.benchmark, d.m
             ELSE 'open' END AS status,
        d.is_tonight AND coalesce(e.value, 'open') = 'open' AS is_new,
        iif(f.kind = 'outlier', NULL,
-           iif(f.kind = 'regression', 'last good ', 'last before ') || night_in_words(f.good_at, f.good_commit)
-           || coalesce(iif(f.kind = 'regression', ', first bad ', ', first after ') || night_in_words(f.taken_at, f.commit_id), ''))
+           replace(iif(f.kind = 'regression', 'last good ', 'last before ') || night_in_words(f.good_at, f.good_commit)
+           || coalesce(iif(f.kind = 'regression', ', first bad ', ', first after ') || night_in_words(f.taken_at, f.commit_id), ''),
+           char(10), '\x0a'))
          AS dates,
        CASE f.scope WHEN 'subtree' THEN 'its callees' WHEN 'file' THEN 'its file' WHEN 'module' THEN 'its module' END AS extent,
        e.note, e.link, e.author AS decided_by, substr(e.made_at, 1, 19) || 'Z' AS decided_at,

@@ -37,22 +37,22 @@ struct value cost_value(double cost)
 struct finding_words finding_in_row(const struct table *table, const struct value *row)
 {
     return (struct finding_words){
-        table_cell(table, row, "scope"),
-        table_cell(table, row, "function"),
-        table_cell(table, row, "case"),
-        table_cell(table, row, "file"),
-        table_cell(table, row, "module"),
+        table_cell_if_any(table, row, "scope"),
+        table_cell_if_any(table, row, "function"),
+        table_cell_if_any(table, row, "case"),
+        table_cell_if_any(table, row, "file"),
+        table_cell_if_any(table, row, "module"),
         table_cell(table, row, "via"),
         table_cell(table, row, "base"),
         table_cell(table, row, "new"),
         value_as_real(table_cell(table, row, "change")),
-        table_cell(table, row, "metric").text,
-        table_cell(table, row, "unit").text,
-        table_cell(table, row, "commit"),
-        table_cell(table, row, "name"),
-        table_cell(table, row, "part"),
-        table_cell(table, row, "part_via"),
-        value_as_real(table_cell(table, row, "part_change")),
+        table_cell_if_any(table, row, "metric").text,
+        table_cell_if_any(table, row, "unit").text,
+        table_cell_if_any(table, row, "commit"),
+        table_cell_if_any(table, row, "name"),
+        table_cell_if_any(table, row, "part"),
+        table_cell_if_any(table, row, "part_via"),
+        value_as_real(table_cell_if_any(table, row, "part_change")),
     };
 }
 

@@ -2,6 +2,8 @@
 
 #include "schema/script.h"
 
+#include <stdio.h>
+
 static struct value keep(struct table *table, struct value value)
 {
     if (value.type < VALUE_TEXT || (value.text = arena_copy(&table->arena, value_as_span(value))))
@@ -147,6 +149,9 @@ static bool match_columns(struct table *table, struct error *err)
         while (are_given && source >= 0 &&
                strcmp(sqlite3_column_name(table->pending, source), table->columns.items[i].name) != 0)
             source--;
+        if (source < 0 && !(table->columns.items[i].flags & SET_LATER))
+            return fail(err, OWN_FAULT_HINT, "a statement lacks the column '%s'",
+                        table->columns.items[i].name);
         table->sources[i] = source;
     }
     return table_check(table, err);
@@ -217,7 +222,7 @@ static void note_query(const struct table *table, const struct param *params, in
 static bool start(struct table *table, struct query *q, const char *sql, const struct param *params,
                   int64_t limit, struct error *err)
 {
-    bool ok = table_take(table, sql_prepare(q->db, sql, params, err), err);
+    bool ok = table_take(table, sql_prepare(q->db, sql, params ? params : PARAMS({0}), err), err);
     if (ok && q->script)
         note_query(table, params, limit, q->script);
     return ok;
@@ -248,10 +253,33 @@ struct column *table_column(const struct table *table, const char *name)
     return NULL;
 }
 
-struct value table_cell(const struct table *table, const struct value *row, const char *name)
+struct value table_cell_if_any(const struct table *table, const struct value *row, const char *name)
 {
     const struct column *column = table_column(table, name);
     return column ? row[column - table->columns.items] : value_null();
+}
+
+/* Its callers have no error to fill, so the table keeps the name, although they only read it. */
+static const struct column *needed_column(const struct table *table, const char *name)
+{
+    const struct column *column = table_column(table, name);
+    if (!column)
+        snprintf((char *)table->mistyped, sizeof table->mistyped, "%s", name);
+    return column;
+}
+
+struct value table_cell(const struct table *table, const struct value *row, const char *name)
+{
+    const struct column *column = needed_column(table, name);
+    return column ? row[column - table->columns.items] : value_null();
+}
+
+bool table_check_names(const struct table *table, struct error *err)
+{
+    for (; table; table = table->next)
+        if (table->mistyped[0])
+            return fail(err, OWN_FAULT_HINT, "a report lacks the column '%s'", table->mistyped);
+    return true;
 }
 
 bool table_check(const struct table *table, struct error *err)
@@ -282,7 +310,7 @@ void table_free(struct table *table)
 
 void table_set(const struct table *table, struct value *row, const char *name, struct value value)
 {
-    const struct column *column = table_column(table, name);
+    const struct column *column = needed_column(table, name);
     if (column)
         row[column - table->columns.items] = value;
 }

@@ -32,7 +32,8 @@ enum column_flag {
     WITH_SHARE = 4,   /* People also see the cost as a percentage of the total. */
     UNLESS_EMPTY = 8, /* People do not see the column if every cell is NULL. */
     INDENTED = 16,    /* People see it as a tree, by the row's `level` cell. The rows are depth first. */
-    BELOW = 32, /* People see its lines below the row; outside text, below its function if it has one. */
+    BELOW = 32,     /* People see its lines below the row; outside text, below its function if it has one. */
+    SET_LATER = 64, /* The statement need not have it. It is NULL until table_set fills it. */
 };
 
 /* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an
@@ -68,6 +69,7 @@ struct table {
     bool has_regression;                /* The command exits with 1. */
     struct arena arena;
     bool failed;           /* Memory ran out while it was made; table_check reports that. */
+    char mistyped[32];     /* a column that was asked for and is not there */
     sqlite3_stmt *pending; /* rows that have not been fetched */
     int *sources;          /* the statement's column for each column */
 };
@@ -92,7 +94,7 @@ PRINTF_LIKE(2) const char *table_text(struct table *table, const char *format, .
 struct table *table_add_section(struct table *table, const char *key, const char *title, struct error *err);
 
 /* Adds a query's rows until the table has `limit`, and counts the others as omitted. Each column takes the
- * statement's column of the same name, or is NULL. A table with no columns gets the statement's. */
+ * statement's column of the same name, which must be there. A table with no columns gets the statement's. */
 bool table_fill(struct table *table, struct query *q, const char *sql, const struct param *params,
                 int64_t limit, struct error *err);
 
@@ -120,12 +122,17 @@ static inline struct value *table_row(const struct table *table, size_t row)
     return table->cells.items + row * table->columns.count;
 }
 
-/* The column of that name, or NULL; and the row's cell in it, or NULL. */
+/* The column of that name, or NULL. */
 struct column *table_column(const struct table *table, const char *name);
-struct value table_cell(const struct table *table, const struct value *row, const char *name);
 
-/* Does nothing if there is no such column. A text must live as long as the table. */
+/* The table must have the column, or table_check_names fails from then on. A text that is set must live as
+ * long as the table. */
+struct value table_cell(const struct table *table, const struct value *row, const char *name);
 void table_set(const struct table *table, struct value *row, const char *name, struct value value);
+bool table_check_names(const struct table *table, struct error *err);
+
+/* For code that serves tables with different columns: NULL if this one lacks it. */
+struct value table_cell_if_any(const struct table *table, const struct value *row, const char *name);
 
 /* NULL if there is no such fact. */
 struct value table_fact(const struct table *table, const char *key);

@@ -53,6 +53,7 @@ static inline bool error_false(void)
 /* These are false, for `return fail(...)`. They are macros so that static analysis sees as much. */
 #define fail_at(err, at, ...) (error_set(err, at, __VA_ARGS__), error_false())
 #define fail(err, ...) fail_at(err, where_file(0), __VA_ARGS__)
+#define OWN_FAULT_HINT "this is a fault of profdb's own; please report it, with the command"
 #define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), error_false())
 #define fail_memory(err) fail(err, "close other programs, or raise the limit (ulimit -v)", "out of memory")
 

@@ -22,7 +22,7 @@ static const char *largest(const struct diff *d, struct table *table, const char
             struct span name = value_as_span(table_cell(section, row, d->by)), callers;
             if (strcmp(d->by, "path") == 0)
                 span_split_last(name, ";", &callers, &name);
-            struct value line = table_cell(section, row, "line");
+            struct value line = table_cell_if_any(section, row, "line");
             if (line.type)
                 f.function = value_text(table_text(table, "line %lld of %s", (long long)line.integer,
                                                    name_in_words(table, f.function.text)));

@@ -124,7 +124,7 @@ static void add_columns(const struct diff *d, struct table *out)
     static const struct column line[] = {{"function", COLUMN_FUNCTION},
                                          {"file", COLUMN_FILE, UNLESS_EMPTY},
                                          {"line", COLUMN_ID},
-                                         {"source", COLUMN_TEXT, UNLESS_EMPTY},
+                                         {"source", COLUMN_TEXT, UNLESS_EMPTY | SET_LATER},
                                          {0}};
     const struct column other[] = {{d->by, is_by(d, "path") ? COLUMN_PATH : COLUMN_FILE}, {0}};
     const struct column via[] = {{"via", COLUMN_PATH, is_by(d, "path") ? DATA_ONLY : UNLESS_EMPTY}, {0}};

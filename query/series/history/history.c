@@ -178,7 +178,8 @@ bool report_history(struct query *q, const struct series_request *request, const
         !query_run(q, start_sql, NULL, err) || (is_case && !cases_check_name(q, function, err)) ||
         !watch_name(q, request, function, is_case, err) || !series_judge(q, request, err) ||
         !query_run(q, other_files_sql, NULL, err) ||
-        !query_run(q, is_case ? case_costs_sql : costs_sql, PARAMS({"is_whole", value_integer(0)}), err) ||
+        !query_run(q, is_case ? case_costs_sql : costs_sql,
+                   PARAMS({"series"}, {"is_whole", value_integer(0)}), err) ||
         !sql_row(q->db,
                  "SELECT max(functions), count(*), count(DISTINCT run), count(DISTINCT metric), "
                  "group_concat(DISTINCT metric),\n"
