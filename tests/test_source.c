@@ -117,6 +117,19 @@ static void function_shows_the_source_of_its_runs_commit(void **state)
     assert_contains(refuse(w, "function", path_of(w, "a"), "parse", REPO), "has none");
 }
 
+static void a_macro_at_the_edge_of_a_part_or_of_the_file_keeps_its_own_lines(void **state)
+{
+    assert_string_equal(holders(*state, "a.c", "int n;\n#define M \\\n  1 \\"), "n M M");
+    struct interner names = {0};
+    struct source_parts parts = {0};
+    const char *text = "DECLARE(a,\n  b)\n#define M 1\nint n;\n";
+    assert_true(parts_find(language_of(span_of("a.c")), span_of(text), &names, &parts));
+    assert_int_equal(parts_at(&parts, 3)->kind, PART_MACRO);
+    assert_int_equal(parts_at(&parts, 3)->parent, 0);
+    free(parts.items);
+    interner_free(&names);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +139,7 @@ int main(void)
         TEST(a_profiles_name_gives_the_name_in_the_source),
         TEST(diff_matches_lines_by_their_text_at_each_commit),
         TEST(function_shows_the_source_of_its_runs_commit),
+        TEST(a_macro_at_the_edge_of_a_part_or_of_the_file_keeps_its_own_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ bool language_is_remark(const struct language *language, struct span line);
 
 static inline bool is_name_char(char c)
 {
-    return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '$' || c < 0 ||
+    return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '$' ||
            (unsigned char)c > 127;
 }
 

@@ -103,7 +103,12 @@ static bool open_part(struct scan *s, size_t indent, struct head head, bool lack
 
 static void close_part(struct scan *s, uint32_t last)
 {
-    top_part(s)->last = last;
+    struct source_part *part = top_part(s);
+    part->last = last;
+    /* Macros that came after its last line of code, while it was still open, are not within it. */
+    for (struct source_part *later = s->parts->items + s->parts->count - 1;
+         later > part && later->first > last; later--)
+        later->parent = part->parent;
     s->depth--;
 }
 
@@ -238,7 +243,9 @@ bool parts_find(const struct language *language, struct span text, struct intern
         s.line++;
         ok = scan_line(&s, line);
     }
-    while (s.depth)
+    if (ok && s.is_in_macro)
+        close_part(&s, s.line);
+    while (ok && s.depth)
         close_part(&s, s.last_code);
     return ok;
 }
