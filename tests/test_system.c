@@ -83,6 +83,21 @@ static void a_walk_is_in_order_of_name_and_never_goes_in_a_circle(void **state)
     assert_string_equal(walked(w, "", true, "/a/Z"), "/a/Z:2 ");
 }
 
+static void a_silent_status_127_means_that_the_program_did_not_start(void **state)
+{
+    struct world *w = *state;
+    const char *const cases[][2] = {
+        {"exit 127", "install it"}, {"echo why >&2; exit 127", "mend it"}, {"exit 126", "mend it"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct buffer out = {0};
+        const struct program_call call = {(const char *[]){"sh", "-c", cases[i][0], NULL},
+                                          .if_missing = "install it", .if_failed = "mend it"};
+        assert_false(program_run(&call, &out, NULL, &w->err));
+        assert_string_equal(w->err.hint, cases[i][1]);
+        buffer_free(&out);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +105,7 @@ int main(void)
         TEST(memory_that_is_written_counts_in_bytes),
         TEST(a_program_starts_in_the_directory_that_it_is_given),
         TEST(a_walk_is_in_order_of_name_and_never_goes_in_a_circle),
+        TEST(a_silent_status_127_means_that_the_program_did_not_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

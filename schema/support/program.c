@@ -13,7 +13,7 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU's headers have it. */
 
-enum { STREAMS = 3, MESSAGE_BYTES = 600, POLL_NANOSECONDS = 5000000 };
+enum { STREAMS = 3, MESSAGE_BYTES = 600, POLL_NANOSECONDS = 5000000, STATUS_NOT_STARTED = 127 };
 
 static bool names_variable(const char *const *variables, const char *entry)
 {
@@ -136,7 +136,12 @@ bool program_finish(struct program *p, struct error *err)
     while (waitpid(p->id, &status, 0) < 0 && errno == EINTR)
         continue;
     p->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    if (p->status) {
+    /* POSIX lets posix_spawn tell of a missing program only in this way. A shell that ends so says why. */
+    if (p->status == STATUS_NOT_STARTED && lseek(p->messages, 0, SEEK_END) == 0) {
+        p->status = -1;
+        error_set(err, where_file(NULL), p->call->if_missing, "the program '%s' cannot be started",
+                  p->call->words[0]);
+    } else if (p->status) {
         char text[MESSAGE_BYTES];
         struct span said = last_messages(p->messages, text);
         error_set(err, where_file(NULL), p->call->if_failed, "%s ended with status %d%s%.*s",
