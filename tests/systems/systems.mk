@@ -64,11 +64,11 @@ $(TOOLS)/arm64/ready:
 	sh cli/packaging/fetch-packages.sh $(@D) arm64 $(filter %-dev,$(PACKAGES)) && touch $@
 
 # What the tests start in place of the program, as the kernel may not know to use qemu.
-$(BUILD)/arm64/emulated:
-	@mkdir -p $(@D) && printf '#!/bin/sh\nexec %s "$$@"\n' '$(QEMU) $(abspath $(@D))/profdb' >$@ && chmod +x $@
+$(BUILD)/arm64/emulated/profdb:
+	@mkdir -p $(@D) && printf '#!/bin/sh\nexec %s "$$@"\n' '$(QEMU) $(abspath $(BUILD))/arm64/profdb' >$@ && chmod +x $@
 
-test-arm64: $(BUILD)/profdb $(BUILD)/arm64/emulated $(TOOLS)/arm64/ready
+test-arm64: $(BUILD)/profdb $(BUILD)/arm64/emulated/profdb $(TOOLS)/arm64/ready
 	@$(MAKE) --no-print-directory test-unswept BUILD=$(BUILD)/arm64 CC='aarch64-linux-gnu-gcc --sysroot=$(ARM_ROOT)' \
 		AR=aarch64-linux-gnu-ar CFLAGS='-O2 -Werror' LDFLAGS=-Wl,-rpath-link,$(ARM_LIBRARIES) MODULE_FLAGS= \
-		RUN_TEST='$(QEMU)' TESTED_PROGRAM=$(BUILD)/arm64/emulated
-	sh tests/systems/same_answers.sh $(BUILD)/profdb $(BUILD)/arm64/emulated
+		RUN_TEST='$(QEMU)' TESTED_PROGRAM=$(BUILD)/arm64/emulated/profdb
+	sh tests/systems/same_answers.sh $(BUILD)/profdb $(BUILD)/arm64/emulated/profdb
