@@ -21,7 +21,7 @@ static const char *skip_space(const char *text)
         if (is_blank(*text) || *text == '\f') {
             text++;
         } else if (text[0] == '-' && text[1] == '-') {
-            text = strchrnul(text, '\n');
+            text += strcspn(text, "\n");
         } else if (text[0] == '/' && text[1] == '*') {
             const char *end = strstr(text + 2, "*/");
             text = end ? end + 2 : strchr(text, 0);
@@ -50,7 +50,7 @@ static bool next_token(const char **at, struct span *token)
     if (!*start || *start == ';')
         return false;
     if (strchr("'\"`", *start)) {
-        end = strchrnul(end, *start);
+        end += strcspn(end, (char[]){*start, 0});
         end += *end != 0;
     } else if (is_in_word(*start) || strchr(":@$?", *start)) {
         while (is_in_word(*end))
@@ -104,8 +104,10 @@ void sql_point_at(struct sql_place place, const char *at, struct error *err)
         snprintf(where, sizeof where, "%s:%lld: ", place.file, (long long)number);
     else if (strchr(place.text, '\n') && (number > 1 || *sql_skip_blanks(end)))
         snprintf(where, sizeof where, "line %lld: ", (long long)number);
-    (void)fail(err, err->hint, "%s%.1000s\n  %s%s%s\n  %*s^", where, err->message, from > line ? "..." : "",
-               shown, to < end ? "..." : "", column, "");
+    error_prefix(err, "%s", where);
+    err->message[sizeof err->message / 2] = 0; /* The rest is for the lines below. */
+    error_add_line(err, "%s%s%s", from > line ? "..." : "", shown, to < end ? "..." : "");
+    error_add_line(err, "%*s^", column, "");
 }
 
 /* ---- What was meant ---- */
@@ -215,6 +217,12 @@ void sql_explain_mistake(sqlite3 *db, struct sql_place place, struct error *err)
                "%s", sqlite3_errmsg(db));
     struct span message = span_of(err->message);
     if (span_skip(&message, "no such column: ")) {
+        /* Since 3.46, SQLite repeats a name's double quotes and asks whether a text was meant. */
+        if (span_chop(&message, "\" - should this be a string literal in single-quotes?") &&
+            span_skip(&message, "\"")) {
+            (void)fail(err, err->hint, "no such column: %.*s", (int)message.size, message.data);
+            message = span_tail(span_of(err->message), strlen("no such column: "));
+        }
         at = explain_name(db, place.start, "column", message, at, err);
     } else if (span_skip(&message, "no such table: ")) {
         at = explain_name(db, place.start, "table", message, at, err);
@@ -229,10 +237,8 @@ void sql_explain_mistake(sqlite3 *db, struct sql_place place, struct error *err)
         explain_syntax(place.start, at, err);
     } else if (span_is(message, "integer overflow")) {
         error_hint(err, "total() adds up in floating point, where sum() overflows");
-    } else if (span_split(message, "\nhint: ", &message, &(struct span){0})) {
-        /* One of profdb's functions has given a remedy of its own. */
-        error_hint(err, "%s", message.data + message.size + strlen("\nhint: "));
-        err->message[message.size] = 0;
+    } else if (strstr(sqlite3_errmsg(db), SQL_HINT_MARK)) {
+        sql_explain(db, err); /* One of profdb's functions has given a remedy of its own. */
     }
     sql_point_at(place, at ? at : place.start, err);
 }

@@ -1,4 +1,5 @@
 #include "tests/support/cli.h"
+#include "tests/support/steps.h"
 
 /* Ten samples, in this order: a;b;c four times, a;b;d twice, a;b;d;e, a;b, a;x, y. */
 static const char *ten_samples(struct world *w)
@@ -165,29 +166,22 @@ static void a_script_has_exactly_the_columns_and_digits_of_its_report(void **sta
                     "0.30000000000000004");
 }
 
-/* Either would make a question about one run as slow as the warehouse is large. */
+/* A scan of a shared table, under any alias, or a Bloom filter built from one, takes a step for each row. */
 static void no_filter_reads_a_whole_shared_table(void **state)
 {
     struct world *w = *state;
-    succeed(w, "import", ten_samples(w));
-    const char *const filters[] = {"--select=b",           "--omit=b",       "--focus=b",     "--hide=b",
-                                   "--collapse-recursion", "--skip=1",       "--max-depth=1", "--self-pct=1",
-                                   "--total-pct=1",        "--merge-pct=20", "--interval=2:3"};
-    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
-        const char *script = "";
-        struct span rest = span_of(succeed(w, "tree", "1", filters[i], "--show-sql")), statement;
-        while (span_split(rest, ";\n\n", &statement, &rest)) {
-            const char *sql = text_of(w, "%.*s;\n", (int)statement.size, statement.data);
-            script = text_of(w, "%s%s%s", script,
-                             strstr(sql, "INSERT") ? text_of(w, "EXPLAIN QUERY PLAN %s", sql) : "", sql);
-        }
-        const char *plans = succeed(w, "sql", script, "--format=csv");
-        assert_contains(plans, "SEARCH chain_costs");
-        assert_lacks(plans, "BLOOM FILTER ON node");
-        assert_lacks(plans, "SCAN node");
-        assert_lacks(plans, "BLOOM FILTER ON chain");
-        assert_lacks(plans, "SCAN chain");
-    }
+    const char *const filters[] = {"--limit=0",  "--select=b",    "--omit=b",     "--focus=b",
+                                   "--hide=b",   "--skip=1",      "--max-depth=1", "--self-pct=1",
+                                   "--total-pct=1", "--merge-pct=20", "--interval=2:3", "--collapse-recursion"};
+    const char *const commands[] = {"tree", "top", "stacks"};
+    const char *alone = path_of(w, "alone.db"), *crowded = path_of(w, "crowded.db");
+    succeed(w, "import", ten_samples(w), "--db", alone);
+    succeed(w, "import", ten_samples(w), crowd_profile(w), "--db", crowded);
+    for (size_t c = 0; c < sizeof commands / sizeof *commands; c++)
+        for (size_t i = 0; i < sizeof filters / sizeof *filters; i++)
+            assert_unhindered(w, alone, crowded, commands[c], "1", filters[i]);
+    const char *scan = "SELECT sum(n.level) FROM nodes n";
+    assert_true(steps_of(w, crowded, "sql", scan) > steps_of(w, alone, "sql", scan) + CROWD);
 }
 
 /* A filter that is quadratic in the depth would take hours here. */

@@ -225,7 +225,9 @@ static void names_stay_text_in_markdown(void **state)
 {
     struct table t = {0};
     table_set_title(&t, "<b>*x*</b> by @someone in #12");
-    table_add_note(&t, "- [link](x) a_b _c_\n1. one\n  profdb top 'a*'");
+    table_add_note(&t, "- [link](x) a_b _c_");
+    table_add_note(&t, "1. one");
+    table_add_note(&t, "  profdb top 'a*'");
     COLUMNS(&t, {"function", COLUMN_FUNCTION}, {"name", COLUMN_TEXT});
     ROW(&t, T("operator|<`T`>"), T("a|b"));
     ROW(&t, T("a\\|b"), T("http://x"));

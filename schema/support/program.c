@@ -3,17 +3,17 @@
 #include "schema/support/array.h"
 #include "schema/support/clock.h"
 #include "schema/support/files.h"
+#include "schema/support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU's headers have it. */
 
-enum { STREAMS = 3, MESSAGE_BYTES = 600, POLL_NANOSECONDS = 5000000 };
+enum { STREAMS = 3, MESSAGE_BYTES = 600, POLL_NANOSECONDS = 5000000, STATUS_NOT_STARTED = 127 };
 
 static bool names_variable(const char *const *variables, const char *entry)
 {
@@ -65,7 +65,7 @@ static int spawn(struct program *p, const int streams[STREAMS], bool has_own_gro
         for (int i = 0; !failure && i < STREAMS; i++)
             failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
         if (!failure && p->call->directory)
-            failure = posix_spawn_file_actions_addchdir_np(&actions, p->call->directory);
+            failure = system_spawn_in(&actions, p->call->directory);
         const char **environment = failure ? NULL : environment_of(p->call);
         if (!failure)
             failure = environment ? posix_spawnp(&p->id, p->call->words[0], &actions, &attributes,
@@ -136,7 +136,12 @@ bool program_finish(struct program *p, struct error *err)
     while (waitpid(p->id, &status, 0) < 0 && errno == EINTR)
         continue;
     p->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    if (p->status) {
+    /* POSIX lets posix_spawn tell of a missing program only in this way. A shell that ends so says why. */
+    if (p->status == STATUS_NOT_STARTED && lseek(p->messages, 0, SEEK_END) == 0) {
+        p->status = -1;
+        error_set(err, where_file(NULL), p->call->if_missing, "the program '%s' cannot be started",
+                  p->call->words[0]);
+    } else if (p->status) {
         char text[MESSAGE_BYTES];
         struct span said = last_messages(p->messages, text);
         error_set(err, where_file(NULL), p->call->if_failed, "%s ended with status %d%s%.*s",
