@@ -4,7 +4,7 @@
 # make demo       imports a nightly series and finds its regressions, and names a guilty commit
 # The other targets are listed in docs/contributing.md.
 
-VERSION := 1.0.0
+VERSION := 2.0.0
 BUILD ?= build
 PACKAGES := gcc git libc6-dev pkg-config libsqlite3-dev libcsv-dev libzstd-dev libcmocka-dev zlib1g-dev \
 	libyajl-dev libexpat1-dev libpcre2-dev libxxhash-dev libcivetweb-dev libedit-dev libiberty-dev

@@ -32,7 +32,7 @@ struct call {
     struct wait_notice notice;
 };
 
-/* ---- What was typed (cli/parse.c) ---- */
+/* ---- What was typed (cli/parse.c, cli/given.c) ---- */
 
 /* The words after the program's name, which must outlive the call. With none, the command is `help`. */
 bool call_parse(struct call *call, size_t count, const char *const *words, struct error *err);

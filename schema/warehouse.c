@@ -198,16 +198,3 @@ bool warehouse_copy_runs(sqlite3 *scratch, sqlite3 *stored, const char *runs, bo
            warehouse_end(scratch, sql_run(scratch, excerpt_sql, params, err), err) &&
            sql_run(scratch, "DETACH stored", NULL, err);
 }
-
-bool warehouse_begin(sqlite3 *db, struct error *err)
-{
-    return sql_run(db, "BEGIN IMMEDIATE", NULL, err);
-}
-
-bool warehouse_end(sqlite3 *db, bool ok, struct error *err)
-{
-    ok = ok && sql_run(db, "COMMIT", NULL, err);
-    if (!sqlite3_get_autocommit(db))
-        sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
-    return ok;
-}

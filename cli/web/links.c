@@ -182,3 +182,12 @@ void link_frames(struct visit *visit, const struct flame *flame, const struct pi
                      ? NULL
                      : visit_text(visit, "%.*s", (int)strlen(focus) - 1, focus);
 }
+
+void visit_add_links(struct visit *visit, const struct field *links)
+{
+    markup(&visit->content, "<div class=\"links\">");
+    for (; links->name; links++)
+        if (links->value)
+            markup(&visit->content, "<a href=\"%s\">%s</a>", links->value, links->name);
+    markup(&visit->content, "</div>\n");
+}

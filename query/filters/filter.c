@@ -72,6 +72,9 @@ static const char interval_sql[] = {
 static const char regrow_sql[] = {
 #include "query/filters/regrow.sql.inc"
 };
+static const char what_is_left_sql[] = {
+#include "query/filters/what_is_left.sql.inc"
+};
 
 struct filter_kind {
     const char *name;
@@ -200,11 +203,7 @@ static bool use_sample_table(struct scope *scope, const struct filter_kind *kind
 static bool measure(struct scope *scope, const struct step *step, const char *text, struct error *err)
 {
     struct value row[2];
-    if (!sql_row(scope->q->db,
-                 "SELECT coalesce(sum(cost), 0), count(*) FROM (SELECT total AS cost FROM scope_tree WHERE "
-                 "parent_id IS NULL"
-                 " UNION ALL SELECT value FROM scope_stackless WHERE value <> 0)",
-                 NULL, NULL, row, 2, err))
+    if (!sql_row(scope->q->db, what_is_left_sql, NULL, NULL, row, 2, err))
         return false;
     scope->kept = row[0];
     if (row[1].integer || scope->emptied_by)

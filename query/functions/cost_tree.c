@@ -264,7 +264,7 @@ static void release(void *tree)
     free(tree);
 }
 
-int add_tree_functions(sqlite3 *db)
+int add_tree_tables(sqlite3 *db, struct cost_tree **current)
 {
     static const sqlite3_module module = {
         .xConnect = connect_table,
@@ -280,9 +280,6 @@ int add_tree_functions(sqlite3 *db)
     };
     struct cost_tree *tree = calloc(1, sizeof *tree);
     int status = tree ? sqlite3_create_module_v2(db, "rebuilt_tree", &module, tree, release) : SQLITE_NOMEM;
-    status = status ? status : sqlite3_create_module(db, "rebuilt_functions", &module, tree);
-    status = status ? status : add_rebuild_tree(db, tree);
-    status = status ? status : add_invert_tree(db, tree);
-    status = status ? status : add_packed_tree(db, tree);
-    return status ? status : add_unfold_graph(db, tree);
+    *current = tree;
+    return status ? status : sqlite3_create_module(db, "rebuilt_functions", &module, tree);
 }

@@ -56,6 +56,9 @@ void cost_tree_publish(struct cost_tree *made, sqlite3_context *context);
 
 void cost_tree_free(struct cost_tree *tree);
 
+/* Makes the connection's tree, and registers the tables that show it. */
+int add_tree_tables(sqlite3 *db, struct cost_tree **current);
+
 /* Each registers its part, with the connection's tree as the user data. */
 int add_rebuild_tree(sqlite3 *db, struct cost_tree *current);
 int add_invert_tree(sqlite3 *db, struct cost_tree *current);

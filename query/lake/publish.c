@@ -15,6 +15,9 @@ static const char known_sql[] = {
 static const char plan_sql[] = {
 #include "query/lake/plan.sql.inc"
 };
+static const char counts_sql[] = {
+#include "query/lake/counts.sql.inc"
+};
 
 /* The columns of lake_rows. */
 enum { KNOWN_COLUMNS = 10 };
@@ -89,14 +92,7 @@ static bool write_rounds(struct lake *lake, const struct publish_request *reques
 static bool count(sqlite3 *db, struct published *out, struct error *err)
 {
     struct value counts[4];
-    if (!sql_row(
-            db,
-            "SELECT count(is_new), count(round) - count(is_new), (SELECT count(*) FROM planned_findings),\n"
-            "       sum(is_new AND EXISTS (SELECT 1 FROM main.run_metrics\n"
-            "                              WHERE run_id = id AND typeof(total) = 'integer' AND abs(total) > "
-            "1 << 53))\n"
-            "FROM planned_runs",
-            NULL, NULL, counts, COUNT_OF(counts), err))
+    if (!sql_row(db, counts_sql, NULL, NULL, counts, COUNT_OF(counts), err))
         return false;
     *out = (struct published){counts[0].integer, counts[1].integer, counts[2].integer,
                               value_as_integer(counts[3])};

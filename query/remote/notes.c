@@ -7,6 +7,9 @@
 static const char notes_sql[] = {
 #include "query/remote/notes.sql.inc"
 };
+static const char note_files_sql[] = {
+#include "query/remote/note_files.sql.inc"
+};
 
 /* The columns of the query below. Those from FIRST_OF_NOTE on are the note. */
 enum { PATH, IS_WITHDRAWN, FIRST_OF_NOTE = 6 };
@@ -24,11 +27,7 @@ bool notes_send(struct query *q, struct remote *r, int64_t *count, struct error 
     *count = 0;
     if (!sql_run(q->db, "BEGIN", NULL, err) || !warehouse_end(q->db, find_notes(q, r, err), err))
         return fail(err, err->hint, "the runs and edits were pushed, but not the findings: %s", err->message);
-    sqlite3_stmt *rows = sql_prepare(q->db,
-                                     "SELECT format('%s/findings/%s-%06d-%s-%s.finding', folder, id, number, "
-                                     "replace(as_of, ':', '_'), state),\n"
-                                     "       state = 'withdrawn', * FROM unsent_notes",
-                                     NULL, err);
+    sqlite3_stmt *rows = sql_prepare(q->db, note_files_sql, NULL, err);
     struct buffer note = {0};
     bool ok = true;
     for (; sql_next(rows, &ok, err); ++*count) {

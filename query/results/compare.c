@@ -14,21 +14,16 @@ static const char compared_sql[] = {
 
 #define ALPHA 0.05
 
-static const char means_sql[] =
-    "SELECT metric, unit, count(*) AS cases, exp(avg(ln(base))) AS base, exp(avg(ln(new))) AS new, "
-    "exp(avg(ln(new) - ln(base))) - 1 AS change\n"
-    "FROM results_compared WHERE base > 0 AND new > 0 GROUP BY metric, unit ORDER BY min(place)";
+static const char means_sql[] = {
+#include "query/results/geometric_means.sql.inc"
+};
 
 /* The columns of counts_sql. */
 enum { ROWS, SHARED, REGRESSED, IMPROVED, PACKAGES, TESTS, FEWEST, MOST, COUNTS };
 
-static const char counts_sql[] =
-    "SELECT count(*), count(p_value), total(verdict = 'regressed'), total(verdict = 'improved'), "
-    "count(DISTINCT package),\n"
-    "       max(tests) FILTER (WHERE varies AND p_value NOT NULL), min(min(base_repetitions, "
-    "new_repetitions)) FILTER (WHERE p_value NOT NULL),\n"
-    "       min(max(base_repetitions, new_repetitions)) FILTER (WHERE p_value NOT NULL) FROM "
-    "results_compared";
+static const char counts_sql[] = {
+#include "query/results/compared_counts.sql.inc"
+};
 
 static bool add_means(struct query *q, struct table *out, struct error *err)
 {

@@ -7,6 +7,12 @@
 static const char list_sql[] = {
 #include "query/results/list.sql.inc"
 };
+static const char machine_sql[] = {
+#include "query/results/machine.sql.inc"
+};
+static const char result_runs_sql[] = {
+#include "query/results/result_runs.sql.inc"
+};
 
 bool cases_check_name(struct query *q, const char *name, struct error *err)
 {
@@ -34,12 +40,8 @@ static bool add_facts(struct query *q, int64_t run, struct table *out, struct er
     struct table *section = table_add_section(out, "facts", "About it", err);
     if (section)
         table_add_columns(section, columns);
-    return section &&
-           table_fill(section, &(struct query){q->db},
-                      "SELECT 'format' AS name, format AS value FROM runs WHERE id = :run UNION ALL\n"
-                      "SELECT iif(kind = 'fact', key, kind || ': ' || key), value FROM run_facts WHERE "
-                      "run_id = :run",
-                      PARAMS({"run", value_integer(run)}), ALL_ROWS, err);
+    return section && table_fill(section, &(struct query){q->db}, machine_sql,
+                                 PARAMS({"run", value_integer(run)}), ALL_ROWS, err);
 }
 
 bool report_results(struct query *q, const struct run_set *given, const struct results_request *r,
@@ -49,9 +51,7 @@ bool report_results(struct query *q, const struct run_set *given, const struct r
     int64_t benchmarks, packages;
     if (!runs_check_benchmark(q, given->count ? NULL : r->benchmark, err) ||
         !cases_check_name(q, r->case_name, err) ||
-        !runs_of_query(q,
-                       "SELECT id FROM runs WHERE shape = 'results' AND iif(:runs IS NULL, (benchmark = "
-                       ":benchmark) IS NOT FALSE, id IN (SELECT value FROM json_each(:runs)))",
+        !runs_of_query(q, result_runs_sql,
                        PARAMS({"runs", value_text(given->json)}, {"benchmark", value_text(r->benchmark)}),
                        &runs, err))
         return false;

@@ -7,6 +7,9 @@
 static const char latest_sql[] = {
 #include "query/runs/latest.sql.inc"
 };
+static const char last_commit_sql[] = {
+#include "query/runs/last_commit.sql.inc"
+};
 
 enum { SHORTEST_COMMIT_PREFIX = 4, DAY = 24 * 60 * 60 };
 
@@ -348,10 +351,7 @@ bool runs_commit(struct query *q, const struct run_set *runs, bool is_needed, co
                  struct error *err)
 {
     struct value found[2];
-    if (!sql_row(q->db,
-                 "SELECT commit_id, min(coalesce(commit_id, '')) OVER () = max(commit_id) OVER () FROM runs\n"
-                 "WHERE id IN (SELECT value FROM json_each(:runs)) ORDER BY taken_at DESC, id DESC",
-                 PARAMS({"runs", value_text(runs->json)}), &q->arena, found, 2, err))
+    if (!sql_row(q->db, last_commit_sql, PARAMS({"runs", value_text(runs->json)}), &q->arena, found, 2, err))
         return false;
     *out = found[0].text;
     return !is_needed || found[1].integer ||

@@ -4,6 +4,9 @@
 static const char prepare_sql[] = {
 #include "query/series/prepare.sql.inc"
 };
+static const char profile_runs_sql[] = {
+#include "query/series/profile_runs.sql.inc"
+};
 
 static const char clear_sql[] =
     "DELETE FROM series_costs WHERE run_id > 0;\nDELETE FROM series_calls WHERE run_id > 0";
@@ -28,12 +31,8 @@ bool series_prepare(struct query *q, const char *benchmark, const struct filters
     struct scope scope = {0};
     bool is_doubted = true;
     bool ok = query_run(q, clear_sql, NULL, err) &&
-              table_fill(&runs, &unnoted,
-                         "SELECT DISTINCT id, run_id, metric, s.unit FROM series s CROSS JOIN series_weights "
-                         "ON series = id\n"
-                         "WHERE (benchmark = :benchmark) IS NOT FALSE AND run_id > 0 AND conversion NOT NULL "
-                         "AND NOT of_cases",
-                         PARAMS({"benchmark", value_text(benchmark)}), ALL_ROWS, err);
+              table_fill(&runs, &unnoted, profile_runs_sql, PARAMS({"benchmark", value_text(benchmark)}),
+                         ALL_ROWS, err);
     for (size_t i = 0; ok && i < table_row_count(&runs); i++) {
         ok = prepare_run(q, table_row(&runs, i), filters, &scope, err);
         is_doubted &= scope.doubt != NULL;

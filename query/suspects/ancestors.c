@@ -4,6 +4,9 @@
 static const char behind_sql[] = {
 #include "query/suspects/behind.sql.inc"
 };
+static const char run_commits_sql[] = {
+#include "query/suspects/run_commits.sql.inc"
+};
 
 struct lookup {
     struct interner hashes;
@@ -54,11 +57,8 @@ bool runs_behind(struct query *q, const struct repo *repo, const char *benchmark
     struct lookup l = {0};
     struct buffer behind = {0}, aside = {0};
     bool ok =
-        sql_row(q->db,
-                "SELECT group_concat(id, ' '), group_concat(replace(commit_id, char(10), ' ') || "
-                "'^{commit}', char(10))\n"
-                "FROM runs WHERE benchmark = :benchmark AND commit_id NOT NULL",
-                PARAMS({"benchmark", value_text(benchmark)}), &q->arena, runs, 2, err) &&
+        sql_row(q->db, run_commits_sql, PARAMS({"benchmark", value_text(benchmark)}), &q->arena, runs, 2,
+                err) &&
         (array_extend(&l.is_behind, 1) || fail_memory(err)) &&
         git_stream(repo->directory, GIT("cat-file", "--batch-check=%(objectname)"), value_as_span(runs[1]),
                    read_hashes, &l, err) &&

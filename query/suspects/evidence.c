@@ -18,6 +18,9 @@ static const char add_side_sql[] = {
 static const char seeds_sql[] = {
 #include "query/suspects/seeds.sql.inc"
 };
+static const char seed_lines_sql[] = {
+#include "query/suspects/seed_lines.sql.inc"
+};
 
 bool accused_read(struct query *q, int64_t number, struct accused *out, struct error *err)
 {
@@ -152,15 +155,7 @@ static bool add_lines(struct gathering *g, enum side side)
                    "(SELECT item FROM blame_seeds)",
                    params, &q->arena, &seeds, 1, g->err) &&
            sides_open_mean(&g->sides, side, &scope, g->err) && use_frames(&scope, seeds.text, true, g->err) &&
-           each_row(g,
-                    "WITH seeds AS MATERIALIZED (SELECT * FROM blame_costs WHERE side = :side AND item IN "
-                    "(SELECT item FROM blame_seeds)),\n"
-                    "lines AS MATERIALIZED (SELECT * FROM scope_lines WHERE line NOT NULL AND self <> 0)\n"
-                    "SELECT item, side, l.file, l.line, l.self FROM lines l JOIN seeds USING (function_id)\n"
-                    "UNION ALL\n"
-                    "SELECT item, side, file, 0, self - (SELECT total(self) FROM lines WHERE function_id = "
-                    "s.function_id) FROM seeds s",
-                    params, add_line);
+           each_row(g, seed_lines_sql, params, add_line);
 }
 
 static bool gather(struct gathering *g, const struct accused *a)

@@ -21,6 +21,9 @@ static const char edits_sql[] = {
 static const char records_sql[] = {
 #include "schema/upkeep/merge_records.sql.inc"
 };
+static const char merge_news_sql[] = {
+#include "schema/upkeep/merge_news.sql.inc"
+};
 
 bool merge_attach(sqlite3 *db, sqlite3 *other, struct error *err)
 {
@@ -55,15 +58,7 @@ static bool find_among(sqlite3 *db, const char *runs, struct arena *arena, struc
 
 bool merge_find_missing(sqlite3 *db, struct arena *arena, struct missing_runs *out, struct error *err)
 {
-    return find_among(db, NULL, arena, out, err) &&
-           sql_integer(db,
-                       "SELECT (SELECT count(*) FROM (SELECT uid FROM other.edit_log EXCEPT SELECT uid FROM "
-                       "main.edit_log))\n"
-                       "  + (SELECT count(*) FROM (SELECT uid FROM other.run_edits WHERE kind <> 'import' "
-                       "EXCEPT SELECT uid FROM main.run_edits))\n"
-                       "  + (SELECT count(*) FROM (SELECT * FROM other.kept_findings EXCEPT SELECT * FROM "
-                       "main.kept_findings))",
-                       NULL, &out->records, err);
+    return find_among(db, NULL, arena, out, err) && sql_integer(db, merge_news_sql, NULL, &out->records, err);
 }
 
 bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err)

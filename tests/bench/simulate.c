@@ -19,7 +19,7 @@ static const struct setting {
                      {5000, 0.1, NOISE_HEAVY_TAILS},
                      {5000, 0.1, NOISE_GROUP},
                      {0}},
-  zipf_settings[] = {{5000, 0.05}, {0}};
+  zipf_settings[] = {{5000, 0.1}, {0}};
 
 static void print_rows(const char *shape, const struct setting *settings, const double *shares,
                        size_t functions, uint64_t seed)

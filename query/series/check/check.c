@@ -24,11 +24,12 @@ static const char rows_sql[] = {
 
 enum { SERIES, BENCHMARKS, METRICS, REGRESSED, ONGOING, STALE, BLIND, CANNOT_SEE, JUDGED_BENCHMARKS, COUNTS };
 
-static const char counts_sql[] =
-    "SELECT count(*), count(DISTINCT benchmark), count(DISTINCT metric), total(regressed), total(ongoing), "
-    "total(is_stale),\n"
-    "       total(status LIKE 'too few%'), total(cannot_see),\n"
-    "       count(DISTINCT benchmark) FILTER (WHERE status NOT LIKE 'too few%') FROM check_statuses";
+static const char counts_sql[] = {
+#include "query/series/check/status_counts.sql.inc"
+};
+static const char status_rows_sql[] = {
+#include "query/series/check/status_rows.sql.inc"
+};
 
 struct check {
     struct query *q;
@@ -290,12 +291,7 @@ static bool fill_statuses(struct check *c, struct error *err)
          !sql_row(c->request->files->db, "SELECT name, taken_at FROM runs ORDER BY id DESC", NULL,
                   &c->q->arena, file, 2, err)) ||
         !table_fill(
-            c->statuses, &unnoted,
-            "SELECT *, coalesce(name, :name) AS name, coalesce(taken_at, :time) AS taken_at, nullif(longer, "
-            "0) AS longer,\n"
-            "       status LIKE 'too few%' AS is_blind, iif(kind = 'counted', 1, min(window_size, :least)) "
-            "AS needed\n"
-            "FROM check_statuses",
+            c->statuses, &unnoted, status_rows_sql,
             PARAMS({"name", file[0]}, {"time", file[1]}, {"least", value_integer(LEAST_EARLIER_RUNS)}),
             ALL_ROWS, err) ||
         !sql_row(c->q->db, counts_sql, NULL, NULL, counts, COUNTS, err))

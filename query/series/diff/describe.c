@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+static const char change_counts_sql[] = {
+#include "query/series/diff/change_counts.sql.inc"
+};
+
 /* The largest change with that verdict among the rows of all sections, in words; NULL if the limit left all
  * out. */
 static const char *largest(const struct diff *d, struct table *table, const char *verdict)
@@ -119,12 +123,7 @@ bool diff_describe(const struct diff *d, struct table *table, struct error *err)
     const struct sides_request *r = &d->sides.request;
     bool is_exact = d->sides.has_true_paths || (strcmp(d->by, "path") != 0 && !d->last.is_rebuilt);
     struct value found[FINDINGS];
-    if (!sql_row(d->sides.q->db,
-                 "SELECT count(*) FILTER (WHERE kind = 'regression'), count(*) FILTER (WHERE kind = "
-                 "'improvement'),\n"
-                 "       count(*) FILTER (WHERE kind = 'moved'), (SELECT max(doubt) FROM series_log) FROM "
-                 "series_changes",
-                 NULL, &d->sides.q->arena, found, FINDINGS, err))
+    if (!sql_row(d->sides.q->db, change_counts_sql, NULL, &d->sides.q->arena, found, FINDINGS, err))
         return false;
     set_summary(table, summary(d, found, table));
     table_add_fact(table, "regressions", found[REGRESSIONS]);

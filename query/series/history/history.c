@@ -31,6 +31,12 @@ static const char case_costs_sql[] = {
 static const char rows_sql[] = {
 #include "query/series/history/rows.sql.inc"
 };
+static const char benchmarks_sql[] = {
+#include "query/series/history/benchmarks.sql.inc"
+};
+static const char subject_sql[] = {
+#include "query/series/history/subject.sql.inc"
+};
 
 enum { SPARKLINE_WIDTH = 60 };
 
@@ -157,10 +163,7 @@ static bool add_sparkline(struct query *q, const char *scope, struct table *out,
 static bool check_one_benchmark(struct query *q, struct error *err)
 {
     struct value found[2];
-    return sql_row(q->db,
-                   "SELECT count(*), (SELECT group_concat(benchmark, ', ') FROM (SELECT DISTINCT benchmark "
-                   "FROM series ORDER BY 1 LIMIT 2))\nFROM (SELECT DISTINCT benchmark FROM series)",
-                   NULL, &q->arena, found, 2, err) &&
+    return sql_row(q->db, benchmarks_sql, NULL, &q->arena, found, 2, err) &&
            (found[0].integer == 1 ||
             (found[0].integer
                  ? fail(err, "name one with --benchmark",
@@ -180,13 +183,7 @@ bool report_history(struct query *q, const struct series_request *request, const
         !query_run(q, other_files_sql, NULL, err) ||
         !query_run(q, is_case ? case_costs_sql : costs_sql,
                    PARAMS({"series"}, {"is_whole", value_integer(0)}), err) ||
-        !sql_row(q->db,
-                 "SELECT max(functions), count(*), count(DISTINCT run), count(DISTINCT metric), "
-                 "group_concat(DISTINCT metric),\n"
-                 "       min(unit), (SELECT min(benchmark) FROM series_rules JOIN series_metrics USING "
-                 "(benchmark)), min(per_iteration)\n"
-                 "FROM watched_costs JOIN series ON id = series",
-                 NULL, &q->arena, about, FACTS, err))
+        !sql_row(q->db, subject_sql, NULL, &q->arena, about, FACTS, err))
         return false;
     if (!about[NAMESAKES].integer)
         table_add_flag(out, "has_no_cost", true);
