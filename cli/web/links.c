@@ -1,6 +1,8 @@
 /* Where the cells of a served report lead. The same cell leads to the same page wherever it stands. */
 #include "cli/web/links.h"
 
+#include "cli/render/markup.h"
+
 struct value place_cell(const struct link_place *place, const char *name)
 {
     return place->row && table_column(place->section, name) ? table_cell(place->section, place->row, name)
