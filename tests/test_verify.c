@@ -94,6 +94,35 @@ static void a_file_that_is_cut_off_is_reported(void **state)
                     "cut.db");
 }
 
+/* One refers to a run that is gone, and the other to a column that SQLite refuses as a key. */
+static void a_users_own_tables_are_no_damage(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main;f 2\n", NULL);
+    const char *path = path_of(w, "profiles.db"), *backup = path_of(w, "backup.db");
+    rows_in(w, path,
+            "CREATE TABLE notes (run_id REFERENCES runs); INSERT INTO notes VALUES (7);"
+            "CREATE TABLE owners (name REFERENCES runs (name))");
+    assert_contains(succeed(w, "verify"), "is sound");
+    succeed(w, "merge", path, "--db", backup);
+    assert_string_equal(rows_in(w, backup, "SELECT name FROM runs"), "a.folded");
+}
+
+static void the_references_of_every_table_are_checked(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main;f 2\n", NULL);
+    const char *script = succeed(w, "verify", "--show-sql");
+    struct span names = span_of(rows_in(
+        w, path_of(w, "profiles.db"),
+        "SELECT DISTINCT quote(t.name) FROM sqlite_schema t, pragma_foreign_key_list(t.name)"
+        " WHERE t.name NOT IN ('nodes', 'stacks', 'samples', 'chain_costs', 'function_costs', 'calls')"
+        " UNION ALL SELECT ''"));
+    assert_contains(names.data, "'run_tags'");
+    for (struct span name; span_split(names, "\n", &name, &names);)
+        assert_contains(script, text_of(w, "%.*s", (int)name.size, name.data));
+}
+
 /* Walking up from each sample would take 200 million steps here. */
 static void a_deep_stack_with_a_sample_at_every_level_is_verified(void **state)
 {
@@ -118,6 +147,8 @@ int main(void)
         TEST(a_warehouse_with_every_format_is_sound),
         TEST(each_kind_of_damage_is_reported),
         TEST(a_file_that_is_cut_off_is_reported),
+        TEST(a_users_own_tables_are_no_damage),
+        TEST(the_references_of_every_table_are_checked),
         TEST(a_deep_stack_with_a_sample_at_every_level_is_verified),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,11 @@
 -- The checks of the warehouse as a whole. Each gives rows of run, check, problem and count.
 -- The references of the largest tables are checked as their rows are read, in tree.c and costs.c.
+-- A table that a user has added is not ours to judge.
 SELECT NULL, 'references', format('a row of %s refers to a missing row of %s', "table", parent), count(*)
 FROM sqlite_schema t CROSS JOIN pragma_foreign_key_check(t.name)
-WHERE t.type = 'table' AND t.name NOT IN ('nodes', 'stacks', 'samples', 'chain_costs', 'function_costs', 'calls')
+WHERE t.type = 'table' AND t.name IN (
+  'run_tags', 'run_facts', 'run_metrics', 'run_modules', 'run_functions', 'run_outlines', 'threads', 'cnodes', 'cnode_costs',
+  'sources', 'run_cases', 'case_metrics', 'case_values', 'repetitions')
 GROUP BY "table", parent;
 
 SELECT run_id, 'references', 'costs are stored for a metric that the run lacks', count(*)
