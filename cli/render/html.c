@@ -28,7 +28,8 @@ static bool add_link(struct buffer *out, const struct linker *linker, struct lin
     return url.size > 0;
 }
 
-bool html_open_link(struct buffer *out, const struct linker *linker, struct link_place place)
+/* Adds `<a href="...">` if the place leads somewhere, and says whether it did. */
+static bool open_link(struct buffer *out, const struct linker *linker, struct link_place place)
 {
     return add_link(out, linker, place, "<a href=\"", "\">");
 }
@@ -37,7 +38,7 @@ void html_add_cell_link(struct buffer *out, const struct linker *linker, const s
                         const struct value *row, const char *column, const char *text)
 {
     struct link_place place = {LINK_CELL, section, table_column(section, column), row};
-    markup(out, place.column && html_open_link(out, linker, place) ? "%s</a>" : "%s", text);
+    markup(out, place.column && open_link(out, linker, place) ? "%s</a>" : "%s", text);
 }
 
 void html_add_badge(struct buffer *out, struct span word)
@@ -107,7 +108,7 @@ static void add_frames(struct writing *w, const struct shown_column *shown, size
         has_more = span_split(rest, ";", &place.frame, &rest);
         w->text.size = 0;
         cell_add_path(&w->text, place.frame);
-        bool is_link = place.frame.size && html_open_link(w->out, w->linker, place);
+        bool is_link = place.frame.size && open_link(w->out, w->linker, place);
         markup_add_text(w->out, buffer_span(&w->text));
         buffer_add_text(w->out, is_link ? "</a>" : "");
         buffer_add_text(w->out, has_more ? ";<wbr>" : "");
@@ -123,7 +124,7 @@ static void add_content(struct writing *w, const struct shown_column *shown, siz
     struct span text = buffer_span(&w->text), directory, base;
     if (!text.size)
         return;
-    bool is_link = !shown->is_share && html_open_link(w->out, w->linker, place);
+    bool is_link = !shown->is_share && open_link(w->out, w->linker, place);
     if (shown->column->type == COLUMN_VERDICT) {
         html_add_badge(w->out, text);
     } else if (shown->column->type == COLUMN_FILE && span_split_last(text, "/", &directory, &base) &&
@@ -210,8 +211,8 @@ static void add_titles(struct writing *w)
             continue;
         }
         markup(w->out, "<th class=\"%s\">", class_of(shown));
-        bool is_link = html_open_link(w->out, w->linker,
-                                      (struct link_place){LINK_HEADING, w->view.table, shown->column});
+        bool is_link =
+            open_link(w->out, w->linker, (struct link_place){LINK_HEADING, w->view.table, shown->column});
         markup(w->out, is_link ? "%s</a></th>" : "%s</th>", shown->title);
     }
     markup(w->out, "</tr></thead>\n");
@@ -249,7 +250,7 @@ static void add_omitted(struct writing *w)
     const struct table *table = w->view.table;
     struct figure rows = figure_plural(table->omitted, "more row");
     markup(w->out, "<p class=\"note\">");
-    if (html_open_link(w->out, w->linker, (struct link_place){LINK_MORE_ROWS, table}))
+    if (open_link(w->out, w->linker, (struct link_place){LINK_MORE_ROWS, table}))
         markup(w->out, "%s</a></p>\n", rows.text);
     else
         markup(w->out, "%s%s</p>\n", w->linker && table->omits_more ? "over " : "",

@@ -14,9 +14,6 @@ bool html_add_rows(struct buffer *out, struct table *section, const struct linke
 bool html_add_sections(struct buffer *out, struct table *table, const struct linker *linker,
                        struct error *err);
 
-/* Adds `<a href="...">` if the place leads somewhere, and says whether it did. */
-bool html_open_link(struct buffer *out, const struct linker *linker, struct link_place place);
-
 /* The text, as a link to where the row's cell in that column leads. */
 void html_add_cell_link(struct buffer *out, const struct linker *linker, const struct table *section,
                         const struct value *row, const char *column, const char *text);

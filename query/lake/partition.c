@@ -35,7 +35,7 @@ static void add_escaped(struct buffer *out, struct span text)
     }
 }
 
-void partition_write(struct buffer *out, struct span benchmark, struct span taken_at)
+static void partition_write(struct buffer *out, struct span benchmark, struct span taken_at)
 {
     buffer_add_text(out, "benchmark=");
     add_escaped(out, benchmark);

@@ -7,8 +7,6 @@
 /* That of a table's file while it has no rows. */
 #define EMPTY_PARTITION "benchmark=-/month=0000-00"
 
-void partition_write(struct buffer *out, struct span benchmark, struct span taken_at);
-
 /* Gives the connection partition_of(benchmark, taken_at). */
 bool partition_add_function(sqlite3 *db, struct error *err);
 

@@ -77,7 +77,8 @@ bool remote_attach(struct remote *r, sqlite3 *db, bool minds_foreign, struct err
            take_listing(r, err);
 }
 
-bool remote_ask(struct remote *r, const char *sql, struct buffer *lines, struct error *err)
+/* Adds a line for the first column of each row. */
+static bool remote_ask(struct remote *r, const char *sql, struct buffer *lines, struct error *err)
 {
     sqlite3_stmt *rows = sql_prepare(r->db, sql, PARAMS({"benchmark", r->benchmark}), err);
     bool ok = true;

@@ -51,9 +51,6 @@ bool remote_read(struct remote *r, const char *sql, const struct remote_reader *
 /* A file is there for sure only after objects_flush. */
 bool remote_write(struct remote *r, const char *path, struct parcel parcel, struct error *err);
 
-/* Adds a line for the first column of each row. */
-bool remote_ask(struct remote *r, const char *sql, struct buffer *lines, struct error *err);
-
 void remote_skip(struct remote *r, const struct error *err);
 
 void remote_close(struct remote *r);

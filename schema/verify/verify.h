@@ -1,6 +1,6 @@
 /* Checks that a warehouse is sound, in time that grows with its size and not with the depth of its stacks. */
-#ifndef SCHEMA_UPKEEP_VERIFY_H
-#define SCHEMA_UPKEEP_VERIFY_H
+#ifndef SCHEMA_VERIFY_VERIFY_H
+#define SCHEMA_VERIFY_VERIFY_H
 
 #include "schema/sql.h"
 #include "schema/support/array.h"

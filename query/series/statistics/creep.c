@@ -12,7 +12,6 @@ enum { LEAST_RAMP = 3, RAMP_GRID = 24 };
 /* Flat up to point `from`, straight to point `to`, then flat. */
 struct ramp {
     size_t from, to;
-    double leverage;  /* the sum of squares of its shape */
     double residuals; /* the sum of squares that it leaves */
 };
 
@@ -38,8 +37,8 @@ static struct ramp fit(struct stretch in, size_t from, size_t to)
         p[in.end].roots - p[to].roots +
         (p[to].moments - p[from].moments - (double)from * (p[to].roots - p[from].roots)) / span -
         shape * (p[in.end].roots - p[in.first].roots) / count;
-    double leverage = shape_squares - shape * shape / count;
-    return (struct ramp){from, to, leverage, fmax(0, squares_of(in) - products * products / leverage)};
+    double leverage = shape_squares - shape * shape / count; /* the sum of squares of its shape */
+    return (struct ramp){from, to, fmax(0, squares_of(in) - products * products / leverage)};
 }
 
 static struct ramp better(struct ramp a, struct ramp b)

@@ -120,10 +120,11 @@ static double upper_tail(double deviate)
     return erfc(fabs(deviate) / sqrt(2)) / 2;
 }
 
-/* The tail, averaged over the values of v by how well they fit the function's own nights. Student's t does
- * the same where all the variance is unknown; this keeps the power of a normal test where most of it is
+/* How often chance would move a cost as far in that direction.
+ * That is the tail, averaged over the values of v by how well they fit the function's own nights. Student's t
+ * does the same where all the variance is unknown; this keeps the power of a normal test where most of it is
  * sampling. */
-double chance_between(struct level from, struct level to, const struct noise *noise)
+static double chance_between(struct level from, struct level to, const struct noise *noise)
 {
     /* A function that is plainly noisier than the usual one, such as a lock, is of another kind. */
     double freedom, own = own_variance(noise, 2, &freedom);

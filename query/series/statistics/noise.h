@@ -60,9 +60,6 @@ double diversity_alike(const struct diversity *diversity);
 /* The change in standard deviations, if v is `variance`. Swapping the levels changes only its sign. */
 double deviate_between(struct level from, struct level to, double variance);
 
-/* How often chance would move a cost as far in that direction. */
-double chance_between(struct level from, struct level to, const struct noise *noise);
-
 /* A machine's load shifts the parts of a program against each other for weeks, which no scatter may have
  * shown yet. More nights do not average that away, and neither do more functions. */
 static inline double lasting_variance(const struct rules *rules)
