@@ -1,5 +1,7 @@
 #include "tests/support/warehouse.h"
 
+#include <stdlib.h>
+
 static const char *make_warehouse(struct world *w)
 {
     import_as(w, "a.folded", "main;f;g;f;g 5\nmain;f 2\nidle 1\n", "--tag", "k=v");
@@ -46,6 +48,7 @@ static void each_kind_of_damage_is_reported(void **state)
         {"UPDATE run_metrics SET is_default = 0 WHERE run_id = 3",
          "3|runs|the run does not have one default metric"},
         {"UPDATE runs SET taken_at = 'Monday' WHERE id = 2", "2|runs|the run's time"},
+        {"UPDATE run_edits SET value = substr(value, 2)", "NULL|runs|the record of an import"},
         {"UPDATE run_metrics SET total = total + 1 WHERE run_id = 1", "1|costs|samples: the run's total"},
         {"UPDATE samples SET value = value * 1.001 WHERE run_id = 4", "4|costs|samples: the run's total"},
         {"UPDATE chain_costs SET self = 3 WHERE run_id = 1 AND self = 2", "1|costs|samples: a node's cost"},
@@ -92,6 +95,23 @@ static void a_file_that_is_cut_off_is_reported(void **state)
     struct span whole = read_file(w, make_warehouse(w));
     assert_contains(refuse(w, "verify", "--db", write_file(w, "cut.db", span_head(whole, whole.size / 2))),
                     "cut.db");
+}
+
+static void a_merge_names_the_file_that_is_damaged(void **state)
+{
+    struct world *w = *state;
+    import_as(w, "a.folded", "main;f 2\n", NULL);
+    const char *path = path_of(w, "profiles.db");
+    size_t page = strtoul(rows_in(w, path,
+                                  "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size"
+                                  " WHERE name = 'runs'"),
+                          NULL, 10);
+    struct buffer bytes = {0};
+    buffer_add(&bytes, read_file(w, path));
+    bytes.data[page] = 0; /* A page's first byte is its kind, and 0 is none. */
+    const char *damaged = write_file(w, "damaged.db", buffer_span(&bytes));
+    buffer_free(&bytes);
+    assert_contains(refuse(w, "merge", damaged), "damaged.db");
 }
 
 /* One refers to a run that is gone, and the other to a column that SQLite refuses as a key. */
@@ -147,6 +167,7 @@ int main(void)
         TEST(a_warehouse_with_every_format_is_sound),
         TEST(each_kind_of_damage_is_reported),
         TEST(a_file_that_is_cut_off_is_reported),
+        TEST(a_merge_names_the_file_that_is_damaged),
         TEST(a_users_own_tables_are_no_damage),
         TEST(the_references_of_every_table_are_checked),
         TEST(a_deep_stack_with_a_sample_at_every_level_is_verified),

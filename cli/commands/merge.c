@@ -48,12 +48,25 @@ static bool copy_if_sound(sqlite3 *db, sqlite3 *other, const char *path, const s
     return warehouse_end(db, ok, err);
 }
 
+/* SQLite does not say which of a connection's files is damaged, and our error names the warehouse. */
+static bool find_missing(struct call *call, sqlite3 *other, const char *path, struct missing_runs *missing,
+                         struct error *err)
+{
+    struct inspection inspection = {other, call->warehouse, path, "[]"};
+    if (merge_attach(call->warehouse, other, err) &&
+        merge_find_missing(call->warehouse, &call->query.arena, missing, err))
+        return true;
+    inspect(&inspection);
+    if (!inspection.is_sound)
+        *err = inspection.error;
+    return false;
+}
+
 static bool merge_from(struct call *call, sqlite3 *other, const char *path, struct error *err)
 {
     struct missing_runs missing;
     int64_t added = 0;
-    bool ok = call_open(call, WAREHOUSE_CREATE, err) && merge_attach(call->warehouse, other, err) &&
-              merge_find_missing(call->warehouse, &call->query.arena, &missing, err) &&
+    bool ok = call_open(call, WAREHOUSE_CREATE, err) && find_missing(call, other, path, &missing, err) &&
               (!(missing.count + missing.records) ||
                copy_if_sound(call->warehouse, other, path, &missing, &added, err)) &&
               merge_detach(call->warehouse, err);

@@ -38,6 +38,9 @@ SELECT id, 'runs', 'the run''s time or shape is malformed', 1
 FROM runs
 WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph', 'results');
 
+SELECT NULL, 'runs', 'the record of an import is malformed', count(*)
+FROM run_edits WHERE kind = 'import' AND json_valid(value) IS NOT TRUE;
+
 SELECT run_id, 'costs', 'a case''s result is not the median of its repetitions', count(*)
 FROM case_values v
 WHERE (SELECT count(*) = v.repetitions AND 2 * sum(p.value < v.value) <= count(*) AND 2 * sum(p.value > v.value) <= count(*)
