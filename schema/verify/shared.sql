@@ -1,8 +1,11 @@
 -- The checks of the warehouse as a whole. Each gives rows of run, check, problem and count.
 -- The references of the largest tables are checked as their rows are read, in tree.c and costs.c.
+-- A table that a user has added is not ours to judge.
 SELECT NULL, 'references', format('a row of %s refers to a missing row of %s', "table", parent), count(*)
 FROM sqlite_schema t CROSS JOIN pragma_foreign_key_check(t.name)
-WHERE t.type = 'table' AND t.name NOT IN ('nodes', 'stacks', 'samples', 'chain_costs', 'function_costs', 'calls')
+WHERE t.type = 'table' AND t.name IN (
+  'run_tags', 'run_facts', 'run_metrics', 'run_modules', 'run_functions', 'run_outlines', 'threads', 'cnodes', 'cnode_costs',
+  'sources', 'run_cases', 'case_metrics', 'case_values', 'repetitions')
 GROUP BY "table", parent;
 
 SELECT run_id, 'references', 'costs are stored for a metric that the run lacks', count(*)
@@ -34,6 +37,9 @@ FROM runs WHERE (SELECT count(*) FROM run_metrics WHERE run_id = runs.id AND is_
 SELECT id, 'runs', 'the run''s time or shape is malformed', 1
 FROM runs
 WHERE taken_at IS NOT strftime('%Y-%m-%dT%H:%M:%SZ', taken_at) OR shape NOT IN ('stacks', 'graph', 'results');
+
+SELECT NULL, 'runs', 'the record of an import is malformed', count(*)
+FROM run_edits WHERE kind = 'import' AND json_valid(value) IS NOT TRUE;
 
 SELECT run_id, 'costs', 'a case''s result is not the median of its repetitions', count(*)
 FROM case_values v
