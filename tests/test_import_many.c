@@ -2,7 +2,7 @@
 #include "tests/support/warehouse.h"
 
 #include "ingest/read.h"
-#include "ingest/store/store.h"
+#include "tests/support/store.h"
 
 #define NIGHT(number) "fixtures/nightly/night-" #number ".pb.gz"
 

@@ -1,4 +1,5 @@
-/* OpenTelemetry's profiles. The fixtures' figures are async-profiler's; the others are worked out by hand. */
+/* OpenTelemetry's profiles. The fixtures' figures are async-profiler's; the others are worked out by
+ * arithmetic. */
 #include "tests/support/json_text.h"
 
 #include "tests/support/cli.h"

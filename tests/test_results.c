@@ -43,7 +43,7 @@ static void results_are_listed_with_their_medians_and_what_gave_none(void **stat
 {
     struct world *w = *state;
     const char *path = write_file(
-        w, "a.txt", span_of(PARSE("30") PARSE("10") PARSE("20") PARSE("90") "--- FAIL: BenchmarkBroken-8\n"));
+        w, "a.txt", span_of(PARSE("30") PARSE("10") PARSE("20") PARSE("90") "--- FAIL: BenchmarkBroken\n"));
     assert_string_equal(report_rows(w, "case metric value repetitions outcome", "results", path),
                         "Parse|time|25|4|ok\nBroken|NULL|NULL|0|failed");
     succeed(w, "import", path);
@@ -177,7 +177,8 @@ static void a_case_that_fails_or_vanishes_is_reported_and_fails_only_with_strict
     add_results(
         w, 1, 5,
         PARSE("100") "BenchmarkOld-8 1 5 ns/op\nBenchmarkNet-8 1 5 ns/op\n--- SKIP: BenchmarkNever\n");
-    const char *tonight = "--- FAIL: BenchmarkParse-8\n--- SKIP: BenchmarkNet\n--- SKIP: BenchmarkNever\n";
+    const char *tonight =
+        "BenchmarkParse-8 \t--- FAIL: BenchmarkParse-8\n--- SKIP: BenchmarkNet\n--- SKIP: BenchmarkNever\n";
     const char *expected = "Net|NULL|skipped\nOld|NULL|vanished\nParse|NULL|failed";
     assert_string_equal(judge(w, write_results(w, 6, 1, tonight)), text_of(w, "0 %s", expected));
     add_results(w, 6, 7, tonight);

@@ -1,4 +1,4 @@
-/* The fixtures' figures are those of speedscope's importer; the others are worked out by hand. */
+/* The fixtures' figures are those of speedscope's importer; the others are worked out by arithmetic. */
 #include "tests/support/json_text.h"
 
 #include "schema/support/limits.h"

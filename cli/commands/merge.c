@@ -36,8 +36,7 @@ static bool copy_if_sound(sqlite3 *db, sqlite3 *other, const char *path, const s
     struct inspection inspection = {other, db, path, missing->json};
     pthread_t thread;
     bool ok = warehouse_begin(db, err),
-         inspects = ok && missing->count &&
-                    (ok = pthread_create(&thread, NULL, inspect, &inspection) == 0 || fail_memory(err));
+         inspects = ok && (ok = pthread_create(&thread, NULL, inspect, &inspection) == 0 || fail_memory(err));
     ok = ok && merge_copy(db, missing->json, added, err);
     if (inspects)
         pthread_join(thread, NULL);

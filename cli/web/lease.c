@@ -4,7 +4,8 @@
 #include "schema/support/clock.h"
 
 enum { STEPS_BETWEEN_LOOKS = 20000, PAUSE_MS = 10 };
-static const double seconds_between_looks = 0.05, seconds_of_grace = 3;
+/* A page is cheap to ask for again, so it ends before schema/courtesy.h would copy the warehouse for it. */
+static const double seconds_between_looks = 0.05, seconds_of_grace = 1.5;
 
 /* From a writer's first change on, and so before it needs the readers gone. */
 static bool has_writer(sqlite3 *db)

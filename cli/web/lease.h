@@ -1,5 +1,5 @@
 /* The server's use of a connection to the warehouse. Its queries and its waits fail once its time is up, the
- * server stops, or a writer has waited for a few seconds. */
+ * server stops, or a writer has waited a little. */
 #ifndef CLI_WEB_LEASE_H
 #define CLI_WEB_LEASE_H
 

@@ -6,7 +6,6 @@
 #include "schema/support/text.h"
 #include "schema/support/timestamp.h"
 #include "schema/upkeep/run_edits.h"
-#include "schema/warehouse.h"
 
 enum { PIECE_BYTES = 4 << 20 };
 
@@ -243,14 +242,4 @@ bool store_if_new(sqlite3 *db, const struct profile *p, const struct run_spec *s
     bool ok = find_repeat(db, p, spec, run, err);
     *is_new = ok && !*run;
     return ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err)));
-}
-
-bool store_once(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
-                int64_t *run, bool *is_new, struct error *err)
-{
-    bool ok = warehouse_end(
-        db, warehouse_begin(db, err) && store_if_new(db, p, spec, known, run, is_new, err), err);
-    if (!ok && known)
-        known_forget(known);
-    return ok;
 }

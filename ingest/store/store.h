@@ -44,8 +44,4 @@ bool store_known(sqlite3 *db, const struct profile *profile, const struct run_sp
 bool store_if_new(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
                   struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
 
-/* The same in a transaction of its own. */
-bool store_once(sqlite3 *db, const struct profile *profile, const struct run_spec *spec,
-                struct known_rows *known, int64_t *run, bool *is_new, struct error *err);
-
 #endif

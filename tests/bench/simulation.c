@@ -1,10 +1,10 @@
 #include "tests/bench/simulation.h"
 
 #include "ingest/read.h"
-#include "ingest/store/store.h"
 #include "query/series/reports.h"
 #include "schema/support/timestamp.h"
 #include "schema/warehouse.h"
+#include "tests/support/store.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -5,7 +5,6 @@
 #include "ingest/manifest.h"
 #include "ingest/read.h"
 #include "ingest/reader.h"
-#include "ingest/store/store.h"
 #include "query/scope/scope.h"
 #include "query/series/settings.h"
 #include "query/source/parts.h"
@@ -15,6 +14,7 @@
 #include "schema/remote/layout.h"
 #include "schema/verify/verify.h"
 #include "schema/warehouse.h"
+#include "tests/support/store.h"
 
 #include <stdio.h>
 

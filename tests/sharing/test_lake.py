@@ -128,7 +128,7 @@ class Views(Case):
             steady = "".join(f"main;work{number} {number * 10000 + day}\n" for number in range(1, 9))
             profile.write_text(f"{steady}main;parse {cost * 1000 + day}\n")
             lines = (f"BenchmarkParse-8 50 {cost + day / 8 + turn} ns/op 16 B/op\n" for turn in range(3))
-            results.write_text("pkg: example.com/app\n" + "".join(lines) + "--- FAIL: BenchmarkBroken-8\n")
+            results.write_text("pkg: example.com/app\n" + "".join(lines) + "--- FAIL: BenchmarkBroken\n")
             tied = "--results", results, "--case", "Parse", "--benchmark", "parser", "--time", f"2026-01-0{day}"
             run("profdb", "import", profile, *tied, "--db", whole)
         run("profdb", "publish", scratch / "apart", "--db", first)
