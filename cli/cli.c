@@ -31,8 +31,8 @@ static bool show(struct call *call, struct table *table, struct error *err)
     const struct renderer *renderer = cli_renderer(call);
     struct output output = {0};
     int64_t width = 0;
-    bool ok = table_check(table, err) && table_check_names(table, err) &&
-              call_integer(call, "width", 1, &width, err) && output_open(&output, call, err);
+    bool ok = table_check(table, err) && call_integer(call, "width", 1, &width, err) &&
+              output_open(&output, call, err);
     if (ok && call->query.script) {
         ok = render_flush(&call->script, output.stream, err);
     } else if (ok) {
@@ -40,7 +40,7 @@ static bool show(struct call *call, struct table *table, struct error *err)
         options.screen.width = width ? (size_t)width : options.screen.width;
         if (renderer == &csv_renderer || renderer == &tsv_renderer)
             warn_of_headers(call, table);
-        ok = renderer->write(table, &options, output.stream, err) && table_check_names(table, err);
+        ok = renderer->write(table, &options, output.stream, err) && table_check(table, err);
     }
     return output_close(&output, ok, err);
 }

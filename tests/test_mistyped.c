@@ -46,12 +46,12 @@ static void a_cell_must_be_in_the_table_unless_it_is_asked_for_if_any(void **sta
     struct table table = {0};
     assert_true(fill(w, &table, SET_LATER));
     assert_int_equal(table_cell_if_any(&table, table_row(&table, 0), "slef").type, VALUE_NULL);
-    assert_true(table_check_names(&table, &w->err));
+    assert_true(table_check(&table, &w->err));
     table_cell(&table, table_row(&table, 0), "slef");
-    assert_false(table_check_names(&table, &w->err));
+    assert_false(table_check(&table, &w->err));
     assert_contains(w->err.message, "'slef'");
     table_set(&table, table_row(&table, 0), "totl", value_integer(1));
-    assert_false(table_check_names(&table, &w->err));
+    assert_false(table_check(&table, &w->err));
     assert_contains(w->err.message, "'totl'");
     table_free(&table);
 }

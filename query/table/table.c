@@ -274,19 +274,14 @@ struct value table_cell(const struct table *table, const struct value *row, cons
     return column ? row[column - table->columns.items] : value_null();
 }
 
-bool table_check_names(const struct table *table, struct error *err)
-{
-    for (; table; table = table->next)
-        if (table->mistyped[0])
-            return fail(err, OWN_FAULT_HINT, "a report lacks the column '%s'", table->mistyped);
-    return true;
-}
-
 bool table_check(const struct table *table, struct error *err)
 {
-    for (; table; table = table->next)
+    for (; table; table = table->next) {
         if (table->failed)
             return fail_memory(err);
+        if (table->mistyped[0])
+            return fail(err, OWN_FAULT_HINT, "a report lacks the column '%s'", table->mistyped);
+    }
     return true;
 }
 

@@ -126,11 +126,10 @@ static inline struct value *table_row(const struct table *table, size_t row)
 /* The column of that name, or NULL. */
 struct column *table_column(const struct table *table, const char *name);
 
-/* The table must have the column, or table_check_names fails from then on. A text that is set must live as
+/* The table must have the column, or table_check fails from then on. A text that is set must live as
  * long as the table. */
 struct value table_cell(const struct table *table, const struct value *row, const char *name);
 void table_set(const struct table *table, struct value *row, const char *name, struct value value);
-bool table_check_names(const struct table *table, struct error *err);
 
 /* For code that serves tables with different columns: NULL if this one lacks it. */
 struct value table_cell_if_any(const struct table *table, const struct value *row, const char *name);
