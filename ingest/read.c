@@ -24,7 +24,7 @@ static bool choose_reader(struct reading *r, struct input *in, const struct read
     const struct read_request *request = r->request;
     const char *from = request->options->from;
     int bid = BID_NONE;
-    errno = 0; /* A bid that runs out of memory can only say no. */
+    errno = 0; /* A bid that runs out of memory can only say no, and then a worse one may win. */
     if (!from)
         *out = reader_highest(input_head(in), &bid);
     else if ((*out = reader_named(from, err)))
@@ -33,7 +33,7 @@ static bool choose_reader(struct reading *r, struct input *in, const struct read
         return false;
     if (request->were_found && bid < (from ? BID_NONE + 1 : BID_LIKELY))
         *out = NULL;
-    if (!*out && errno == ENOMEM)
+    if (errno == ENOMEM)
         return fail_memory(err);
     if (!request->were_found && bid < BID_LIKELY && !check_not_foreign(in, err))
         return false;

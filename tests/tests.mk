@@ -13,15 +13,20 @@ SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,simulation last_nights filter_mod
 # RUN_TEST comes before each test program's name: variables to set, or an emulator.
 TESTED_PROGRAM ?= $(BUILD)/profdb
 
-.PHONY: test test-unswept test-quick test-release format check-format tidy
-test: $(TESTS:%=%.run)
+.PHONY: test test-sanitized test-unswept test-quick test-release format check-format tidy
+# The longest start first.
+test: $(addsuffix .run,$(SWEEPS) $(TESTS))
 test-unswept: $(addsuffix .run,$(filter-out $(SWEEPS),$(TESTS)))
 test-quick: $(addsuffix .run,$(filter-out $(SWEEPS) $(SLOW_TESTS),$(TESTS)))
+
+test-sanitized:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # What CI has no time for. The parts take turns, so that each has the machine to itself.
 test-release:
 	$(MAKE) test-arm64
 	$(MAKE) test-static
+	$(MAKE) test-sanitized
 	$(MAKE) test-sharing
 	$(MAKE) test-newest-sqlite NEWEST_TESTS=test
 	$(MAKE) fuzz

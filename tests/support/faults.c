@@ -12,7 +12,7 @@
 /* Allocators and SQLite's file methods take no context. */
 static struct {
     enum fault_kind kind;
-    int64_t at, injected, room;
+    int64_t at, injected, room, sweeps;
     _Atomic int64_t done; /* A large run is synced by a second thread. */
     sqlite3_vfs vfs, *real;
 } fault;
@@ -115,6 +115,16 @@ void faults_install(void)
     fault.vfs.xOpen = shim_open;
     fault.vfs.xDelete = shim_delete;
     sqlite3_vfs_register(&fault.vfs, 1);
+}
+
+/* $FAULT_STRIDE=N tries every Nth fault. Each sweep starts at another, so what commands share is still
+ * covered. */
+static int64_t next_fault(int64_t n)
+{
+    int64_t stride = 1;
+    span_integer(span_of(getenv("FAULT_STRIDE")), &stride);
+    stride = stride > 1 ? stride : 1;
+    return n ? n + stride : 1 + fault.sweeps++ % stride;
 }
 
 struct sweep {
@@ -220,8 +230,8 @@ void sweep_words(struct world *w, enum fault_kind kind, const char *const *words
         bool has_succeeded = false;
         attempt.arena = (struct arena){0};
         has_struck = kind == FAULT_KILL || kind == FAULT_CTRL_C
-                         ? run_killed(&attempt, &s, ++n)
-                         : run_failing(&attempt, &s, ++n, &has_succeeded);
+                         ? run_killed(&attempt, &s, n = next_fault(n))
+                         : run_failing(&attempt, &s, n = next_fault(n), &has_succeeded);
         if (check_warehouse(&attempt, &s, n, has_succeeded || !has_struck))
             write_file(&attempt, "profiles.db", s.before);
         unlink(s.journal);
@@ -282,7 +292,7 @@ static void sweep_pull(struct world *w, struct sweep *s)
         struct world attempt = *w;
         attempt.arena = (struct arena){0};
         write_file(&attempt, "profiles.db", s->before);
-        has_struck = run_faulty(&attempt, s, ++n);
+        has_struck = run_faulty(&attempt, s, n = next_fault(n));
         /* Most faults leave what the one before did. */
         struct span now = read_file(&attempt, s->path);
         if (access(s->journal, F_OK) == 0 || !span_equal(now, buffer_span(&s->between))) {
@@ -313,7 +323,7 @@ static void sweep_push(struct world *w, struct sweep *s)
         struct world attempt = *w;
         bool has_succeeded;
         attempt.arena = (struct arena){0};
-        has_struck = run_failing(&attempt, s, ++n, &has_succeeded);
+        has_struck = run_failing(&attempt, s, n = next_fault(n), &has_succeeded);
         const char *written = remote_files(&attempt, pattern);
         assert_true(!has_succeeded || strcmp(written, all) == 0);
         for (struct span rest = span_of(written), path; span_next_line(&rest, &path);) {
