@@ -129,11 +129,13 @@ static void an_interrupt_leaves_nothing_behind(void **state)
     const char *good = start_repository(w);
     mark(w, "", " # SLOW");
     const char *finding = add_finding(w, good), *recorder = write_recorder(w, "kill -TERM $PPID; sleep 600");
+    struct buffer printed = {0};
     int status;
     assert_false(
         program_run(&(struct program_call){GIT(getenv("PROFDB_PROGRAM"), "bisect", finding, "--db",
                                                path_of(w, "profiles.db"), REPO, "--", "sh", recorder)},
-                    &(struct buffer){0}, &status, &w->err));
+                    &printed, &status, &w->err));
+    buffer_free(&printed);
     assert_int_equal(status, 128 + SIGTERM);
     assert_left_clean(w);
 }

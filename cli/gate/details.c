@@ -55,15 +55,16 @@ static void add_line(struct table *table, size_t index, const char *line)
 static bool add_history(struct gate_details *d, size_t index, struct error *err)
 {
     struct table history = {0};
+    struct query q = {d->call->warehouse};
     int64_t number = table_cell(d->table, table_row(d->table, index), "number").integer;
-    bool ok =
-        report_finding_history(&(struct query){d->call->warehouse}, number, NIGHTS_SHOWN, &history, err);
+    bool ok = report_finding_history(&q, number, NIGHTS_SHOWN, &history, err);
     if (ok && history.chart_lines)
         add_line(d->table, index,
                  table_text(d->table, "the last %s: %s",
                             figure_plural((int64_t)table_row_count(&history), "run").text,
                             history.headers.items[0]));
     table_free(&history);
+    arena_free(&q.arena);
     return ok;
 }
 
