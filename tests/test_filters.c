@@ -170,9 +170,10 @@ static void a_script_has_exactly_the_columns_and_digits_of_its_report(void **sta
 static void no_filter_reads_a_whole_shared_table(void **state)
 {
     struct world *w = *state;
-    const char *const filters[] = {"--limit=0",  "--select=b",    "--omit=b",     "--focus=b",
-                                   "--hide=b",   "--skip=1",      "--max-depth=1", "--self-pct=1",
-                                   "--total-pct=1", "--merge-pct=20", "--interval=2:3", "--collapse-recursion"};
+    const char *const filters[] = {"--limit=0",      "--select=b",     "--omit=b",
+                                   "--focus=b",      "--hide=b",       "--skip=1",
+                                   "--max-depth=1",  "--self-pct=1",   "--total-pct=1",
+                                   "--merge-pct=20", "--interval=2:3", "--collapse-recursion"};
     const char *const commands[] = {"tree", "top", "stacks"};
     const char *alone = path_of(w, "alone.db"), *crowded = path_of(w, "crowded.db");
     succeed(w, "import", ten_samples(w), "--db", alone);

@@ -22,8 +22,10 @@ static void the_recorded_commit_is_found_in_an_inlined_function(void **state)
 {
     struct world *w = *state;
     char *script = realpath("fixtures/history/repository.sh", NULL);
-    assert_true(program_run(&(struct program_call){GIT("sh", script, path_of(w, "repo"))},
-                            &(struct buffer){0}, NULL, &w->err));
+    struct buffer printed = {0};
+    assert_true(
+        program_run(&(struct program_call){GIT("sh", script, path_of(w, "repo"))}, &printed, NULL, &w->err));
+    buffer_free(&printed);
     free(script);
     succeed(w, "import", "--manifest", "fixtures/history/nights.csv");
     const char *json = succeed(w, "suspects", report_rows(w, "id", "findings", "--status", "open"), REPO,

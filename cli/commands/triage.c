@@ -6,7 +6,7 @@ static bool triage(struct call *call, struct error *err)
     struct decision decision = {call_option(call, "as"), call_option(call, "note"), call_option(call, "link"),
                                 call_author(call)};
     struct series_request request;
-    struct value found[3];
+    struct value found[3] = {0};
     int64_t number;
     if (!decision.status)
         return fail(err, "add --as " DECISIONS, "triage needs a decision");

@@ -1,7 +1,6 @@
 #include "cli/web/page.h"
 
 #include "cli/web/address.h"
-#include "query/series/statistics/side.h"
 
 #define ALLOWED_OPTIONS                                                                                      \
     "benchmark metric unit limit sort by per-call rank min-pct min-value root max-level separator hot "      \
@@ -59,7 +58,7 @@ bool page_takes(const struct page *page, const char *name)
             command_option_named(command, span_of(name)));
 }
 
-const char *page_run_field(const struct page *page, int side)
+const char *page_run_field(const struct page *page, enum side side)
 {
     const char *name = side == BASE ? "base" : page_takes(page, "new") ? "new" : "run";
     return page->flags & (PAGE_OF_PROFILES | PAGE_OF_RESULTS) && page_takes(page, name) ? name : NULL;

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/render/render.h"
+#include "query/series/statistics/side.h"
 
 struct visit;
 
@@ -47,7 +48,7 @@ const struct page *page_named(const char *route);
 bool page_takes(const struct page *page, const char *name);
 
 /* The parameters of a page's two runs, by enum side; NULL for one that it lacks. */
-const char *page_run_field(const struct page *page, int side);
+const char *page_run_field(const struct page *page, enum side side);
 
 /* For `for (struct span rest = span_of(command->arguments); command_next_argument(&rest, ...);)`. An
  * argument's parameter is its name in lower case: "[RUN]" is `run`. */

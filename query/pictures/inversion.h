@@ -21,6 +21,6 @@ bool inversion_add_side(struct inversion *inversion, struct query *q, enum pictu
 bool inversion_make_frames(struct inversion *inversion, const double least[PICTURE_SIDES],
                            struct flame *flame, bool *is_cut, struct error *err);
 
-void inversion_free(struct inversion *inversion);
+void inversion_free(struct inversion *v);
 
 #endif

@@ -196,10 +196,11 @@ static void add_source(struct planning *p)
         buffer_format(&p->sql, "main.%s", p->table->of->view);
         return;
     }
-    buffer_format(&p->sql,
-                  "(WITH wanted AS MATERIALIZED (SELECT id FROM main.functions WHERE %s = ?%d) SELECT * FROM (\n%s))\n"
-                  "CROSS JOIN main.call_edges USING (run_id, caller_id, callee_id)",
-                  p->callee_id ? "id" : "name", p->callee_id ? p->callee_id : p->callee, callers_sql);
+    buffer_format(
+        &p->sql,
+        "(WITH wanted AS MATERIALIZED (SELECT id FROM main.functions WHERE %s = ?%d) SELECT * FROM (\n%s))\n"
+        "CROSS JOIN main.call_edges USING (run_id, caller_id, callee_id)",
+        p->callee_id ? "id" : "name", p->callee_id ? p->callee_id : p->callee, callers_sql);
     p->runs = MANY_RUNS;
 }
 
