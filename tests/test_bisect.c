@@ -28,7 +28,8 @@ static void assert_left_clean(struct world *w)
     size_t entries = 0;
     while (directory && readdir(directory))
         entries++;
-    closedir(directory);
+    if (directory)
+        closedir(directory);
     unsetenv("TMPDIR");
     assert_int_equal(entries, 2);
     assert_string_equal(git(w, "status", "--porcelain", "--branch"), "## main");

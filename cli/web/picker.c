@@ -57,7 +57,7 @@ static void add_step(struct buffer *out, struct visit *visit, int64_t new, int64
 void toolbar_add_pickers(struct buffer *out, struct visit *visit)
 {
     const struct subject_side *new = &visit->subject.sides[NEW], *base = &visit->subject.sides[BASE];
-    for (int side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDES; side++)
         if (page_run_field(visit->page, side))
             add_picker(out, visit, (enum side)side);
     if (!new->earlier && !new->later)

@@ -99,7 +99,7 @@ static bool find_sides(struct finder *f, struct error *err)
 {
     const struct page *page = f->visit->page;
     struct span texts[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDES; side++)
         if (page_run_field(page, side))
             texts[side] = span_trim(span_of(address_field(&f->visit->address, page_run_field(page, side))));
     if (!page_run_field(page, NEW) || (!texts[NEW].size && page->flags & PAGE_MAY_LACK_RUN))

@@ -58,7 +58,7 @@ static bool is_given(const struct field *fields, const char *name)
  * so it gets them as the command line has them. */
 static void add_runs(struct writing *w, unsigned carry, const struct field *fields)
 {
-    for (int side = 0; side < SIDES && carry & CARRY_OTHERS; side++) {
+    for (enum side side = 0; side < SIDES && carry & CARRY_OTHERS; side++) {
         const struct subject_side *runs = &w->visit->subject.sides[side];
         const char *own = page_run_field(w->visit->page, side), *name = page_run_field(w->page, side);
         if (own && name && !is_given(fields, name))
@@ -162,7 +162,7 @@ const char *link_number(struct visit *visit, int64_t number)
 
 const char *link_runs(struct visit *visit, const struct run_set *runs)
 {
-    for (int side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDES; side++)
         if (runs->count && span_is(span_of(visit->subject.sides[side].runs.json), runs->json))
             return visit->subject.sides[side].term;
     return runs->count ? visit_text(visit, "%.*s", (int)strlen(runs->json) - 2, runs->json + 1) : NULL;

@@ -17,7 +17,7 @@ static bool add_word(struct words *words, const char *word, struct error *err)
 /* The command gets the runs that the page has found, whatever they were called. */
 static const char *value_of(const struct visit *visit, const char *name)
 {
-    for (int side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDES; side++)
         if (visit->subject.sides[side].exact && strcmp(page_run_field(visit->page, side), name) == 0)
             return visit->subject.sides[side].exact;
     return address_field(&visit->address, name);

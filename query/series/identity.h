@@ -54,7 +54,7 @@ struct identity {
 /* Starts a series, whose items it adds to `nights`. */
 bool identity_start(struct identity *identity, struct nights *nights, struct error *err);
 
-const struct sighted_function *identity_learn(struct identity *identity, int64_t id, struct nights *nights,
+const struct sighted_function *identity_learn(struct identity *d, int64_t id, struct nights *nights,
                                               struct error *err);
 
 /* The function gets a variant if the series has not had it. Valid until the next call; NULL on failure. */
@@ -75,8 +75,7 @@ bool identity_item(struct identity *identity, int64_t id, struct nights *nights,
 
 /* The item with that key, preferably in that file; the file or the module of that name. 0 if there is
  * none. */
-uint32_t identity_named(const struct identity *identity, enum extent extent, struct span name,
-                        struct span file);
+uint32_t identity_named(const struct identity *d, enum extent extent, struct span name, struct span file);
 
 /* The columns of load_names.sql. */
 enum { NAME_AS_IMPORTED, NAME_KEY, NAME_FILE, NAME_FILE_NAME, NAME_MODULE, NAMES };
@@ -85,6 +84,6 @@ enum { NAME_AS_IMPORTED, NAME_KEY, NAME_FILE, NAME_FILE_NAME, NAME_MODULE, NAMES
 bool identity_names(struct identity *identity, int64_t id, int64_t run, struct value out[static NAMES],
                     struct error *err);
 
-void identity_free(struct identity *identity);
+void identity_free(struct identity *d);
 
 #endif

@@ -237,7 +237,7 @@ bool verify_costs(struct verification *v, const struct stored_tree *tree, struct
         ok = sqlite3_prepare_v2(v->db, sql, -1, &a.statements[i], &sql) == SQLITE_OK || sql_fail(v->db, err);
     sqlite3_stmt *metrics =
         ok ? sql_prepare(v->db, metrics_sql, PARAMS({"runs", value_text(v->runs)}), err) : NULL;
-    while (sql_next(metrics, &ok, err))
+    while (ok && sql_next(metrics, &ok, err))
         ok = audit_metric(&a, metrics, err);
     sqlite3_finalize(metrics);
     for (enum statement i = 0; i < STATEMENTS; i++)

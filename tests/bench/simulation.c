@@ -113,7 +113,7 @@ static void write_night(const struct play *p, double step, struct buffer *out)
         double count = poisson(p->state, samples * share * exp(p->wobbles[i] * deviate(p)));
         if (count > 0)
             buffer_format(out, "main;part%zu;piece%zu;f%zu %.0f\n", is_in_group ? PARTS : i % PARTS,
-                          is_in_group ? PARTS * PARTS : i % (PARTS * PARTS), i, count);
+                          is_in_group ? (size_t)PARTS * PARTS : i % ((size_t)PARTS * PARTS), i, count);
     }
 }
 

@@ -62,7 +62,7 @@ struct contrast {
 
 /* Free it after a failure too. Then add the nights, and set `wholes`, `usual` and `least`. */
 bool contrast_start(const struct grid *grid, struct contrast *out);
-void contrast_add_costs(struct contrast *contrast, size_t night, enum side side, double weight);
+void contrast_add_costs(struct contrast *c, size_t index, enum side side, double weight);
 bool contrast_add_calls(struct contrast *contrast, size_t night, enum side side, double weight);
 
 /* Gives each change its answers. */

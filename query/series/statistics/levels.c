@@ -213,7 +213,7 @@ bool step_add(struct replay *r, struct step step, size_t start)
     step.proven = r->count - 1;
     step.previous = r->tracks[step.column].latest;
     struct step *last = replay_step(r, step.previous);
-    if (last && last->end > step.onset && last->until < step.onset) {
+    if (step.previous && last->end > step.onset && last->until < step.onset) {
         last->end = step.onset;
         last->test.after.cost = level_over(r, last->column, last->until, last->end).cost;
     }
