@@ -313,7 +313,8 @@ static void any_order_of_work_ends_alike(void **state)
 {
     struct world *w = *state;
     static const char *const names[] = {"a", "b", "c"};
-    unsigned seed = getenv("SEED") ? (unsigned)strtoul(getenv("SEED"), NULL, 10) : 1;
+    const char *given = getenv("SEED");
+    unsigned seed = given ? (unsigned)strtoul(given, NULL, 10) : 1;
     share_nights(w, 1);
     in(w, "c", "pull", REMOTE);
     for (int step = 0; step < 300; step++) {

@@ -108,7 +108,8 @@ static void a_merge_names_the_file_that_is_damaged(void **state)
                           NULL, 10);
     struct buffer bytes = {0};
     buffer_add(&bytes, read_file(w, path));
-    bytes.data[page] = 0; /* A page's first byte is its kind, and 0 is none. */
+    if (bytes.data)
+        bytes.data[page] = 0; /* A page's first byte is its kind, and 0 is none. */
     const char *damaged = write_file(w, "damaged.db", buffer_span(&bytes));
     buffer_free(&bytes);
     assert_contains(refuse(w, "merge", damaged), "damaged.db");

@@ -7,7 +7,7 @@ C_FILES = $(sort $(shell find $(LAYERS) tests -name node_modules -prune -o -name
 
 # The sweeps of faults take most of the time. The slow ones are the others that take about two seconds or more.
 SWEEPS := $(filter %_faults,$(TESTS))
-SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,simulation last_nights filter_model remote check upkeep series serve suspects \
+SLOW_TESTS := $(addprefix $(BUILD)/tests/test_,simulation crawl last_nights filter_model remote check upkeep series serve suspects \
 	surroundings properties agreement size triage bisect pictures manual reports results filters json trace_events)
 
 # RUN_TEST comes before each test program's name: variables to set, or an emulator.
@@ -15,8 +15,8 @@ TESTED_PROGRAM ?= $(BUILD)/profdb
 
 .PHONY: test test-sanitized test-unswept test-quick test-release format check-format tidy
 # The longest start first.
-test: $(addsuffix .run,$(SWEEPS) $(TESTS))
-test-unswept: $(addsuffix .run,$(filter-out $(SWEEPS),$(TESTS)))
+test: $(addsuffix .run,$(SWEEPS) $(SLOW_TESTS) $(TESTS))
+test-unswept: $(addsuffix .run,$(filter-out $(SWEEPS) %_simulation,$(SLOW_TESTS) $(TESTS)))
 test-quick: $(addsuffix .run,$(filter-out $(SWEEPS) $(SLOW_TESTS),$(TESTS)))
 
 test-sanitized:
