@@ -49,6 +49,6 @@ UPDATE series_findings SET bearing = CASE
   WHEN part_of NOT NULL THEN format('%.1f points of the change in %s', abs(100 * change), case_name)
   WHEN unexplained NOT NULL THEN iif(abs(unexplained) < 0.0005, 'the functions below explain all of it',
                                      format('the functions below leave %.1f points unexplained', abs(100 * unexplained)))
-  ELSE format('the result of %s got %.1f%% %s, which is no finding by itself', case_name, abs(100 * result_change),
+  ELSE format('the result of %s got %.1f%% %s at the same time', case_name, abs(100 * result_change),
               iif(result_change < 0, 'better', 'worse')) END
 WHERE coalesce(part_of, unexplained, result_change) NOT NULL;
