@@ -1,6 +1,9 @@
 /* diff: its figures, and its verdicts on two sides. */
 #include "tests/support/nights.h"
 
+#include "schema/support/array.h"
+#include "tests/support/steps.h"
+
 /* The rows that have a verdict, by name. */
 static const char *verdicts_by(struct world *w, const char *by, const char *base, const char *new)
 {
@@ -202,6 +205,37 @@ static void the_row_of_the_whole_run_is_counted_among_those_left_out(void **stat
     assert_contains(succeed(w, "diff", base, new, "--min-change=5", "--limit=2"), "2 more rows");
 }
 
+/* A warehouse whose second run has every function of the first in another file. */
+static const char *moved_functions(struct world *w, int count)
+{
+    const char *warehouse = path_of(w, text_of(w, "%d.db", count));
+    for (int run = 1; run <= 2; run++) {
+        struct buffer text = {0};
+        buffer_format(&text, "events: Ir\nfl=%d.c\n", run);
+        for (int i = 0; i < count; i++)
+            buffer_format(&text, "fn=f%d\n%d %d\n", i, i + 1, i + run);
+        succeed(w, "import", write_file(w, text_of(w, "run%d", run), buffer_span(&text)), "--db", warehouse);
+        buffer_free(&text);
+    }
+    return warehouse;
+}
+
+static void twice_the_moved_functions_take_no_more_than_twice_the_work(void **state)
+{
+    struct world *w = *state;
+    const char *few = moved_functions(w, 300), *many = moved_functions(w, 600);
+    const char *const commands[][5] = {{"diff", "1", "2", "--limit=0", "--by=function"},
+                                       {"diff", "1", "2", "--limit=0", "--by=line"},
+                                       {"diff", "1", "2", "--limit=0", "--by=path"},
+                                       {"flame", "2", "--base", "1", "--format=svg"},
+                                       {"graph", "2", "--base", "1", "--format=dot"}};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *const *c = commands[i];
+        assert_in_range(steps_of(w, many, c[0], c[1], c[2], c[3], c[4]), 1,
+                        steps_of(w, few, c[0], c[1], c[2], c[3], c[4]) * 21 / 10);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +255,7 @@ int main(void)
         TEST(a_module_is_matched_although_its_version_and_directory_change),
         TEST(a_semicolon_in_a_name_does_not_split_a_path),
         TEST(the_row_of_the_whole_run_is_counted_among_those_left_out),
+        TEST(twice_the_moved_functions_take_no_more_than_twice_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ FROM (SELECT stack_id, max(run_id) AS run_id, node_id AS id, sum(value) AS self 
 ORDER BY rank LIMIT :limit;
 
 -- The items of stacks.lines that are not empty, by how far their frame is above the leaf.
-CREATE TEMP TABLE line_items (stack_id, above, item, PRIMARY KEY (stack_id, above)) WITHOUT ROWID;
+CREATE TEMP TABLE line_items (stack_id INTEGER, above INTEGER, item, PRIMARY KEY (stack_id, above)) WITHOUT ROWID;
 INSERT INTO line_items
 SELECT stack_id, key, value
 FROM heaviest CROSS JOIN stacks k ON k.id = stack_id CROSS JOIN json_each('["' || replace(lines, ',', '","') || '"]')

@@ -6,6 +6,9 @@
 static const char names_sql[] = {
 #include "query/series/load_names.sql.inc"
 };
+static const char onward_sql[] = {
+#include "query/series/load_names_onward.sql.inc"
+};
 
 bool identity_start(struct identity *d, struct nights *nights, struct error *err)
 {
@@ -27,6 +30,7 @@ bool identity_start(struct identity *d, struct nights *nights, struct error *err
 void identity_free(struct identity *d)
 {
     sqlite3_finalize(d->names);
+    sqlite3_finalize(d->onward);
     interner_free(&d->texts);
     map_free(&d->by_id);
     map_free(&d->by_key);
@@ -54,10 +58,29 @@ static bool intern(struct identity *d, struct span text, uint32_t *out)
     return *out || !text.size;
 }
 
+/* A run lists its functions by rising id, and a step to the next row costs a tenth of a look-up. */
+static bool read_on(struct identity *d, int64_t id, struct value out[static NAMES], struct error *err)
+{
+    enum { ID = NAMES, MOST_STEPS = 8 };
+    if (!d->onward && !(d->onward = sql_prepare(d->db, onward_sql, NULL, err)))
+        return false;
+    int64_t at = sqlite3_stmt_busy(d->onward) ? sqlite3_column_int64(d->onward, ID) : INT64_MAX;
+    bool ok = (at < id && (uint64_t)id - (uint64_t)at <= MOST_STEPS) ||
+              sql_bind(d->onward, PARAMS({"function", value_integer(id)}), err);
+    bool has_row;
+    while ((has_row = sql_next(d->onward, &ok, err)) && (at = sqlite3_column_int64(d->onward, ID)) < id)
+        continue;
+    if (!has_row || at != id) /* It is a case, or no stored function. */
+        return ok && identity_names(d, id, 0, out, err);
+    for (int i = 0; i < NAMES; i++)
+        out[i] = sql_column(d->onward, i);
+    return true;
+}
+
 static bool add_function(struct identity *d, int64_t id, uint32_t *number, struct error *err)
 {
     struct value names[NAMES];
-    if (!identity_names(d, id, 0, names, err))
+    if (!read_on(d, id, names, err))
         return false;
     struct span key = value_as_span(names[NAME_KEY]), module = value_as_span(names[NAME_MODULE]);
     struct known_function f = {id, .owner = owner_of(key, value_as_span(names[NAME_FILE]), module)};

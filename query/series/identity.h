@@ -38,7 +38,7 @@ enum { FUNCTIONS_AT_HAND = 1 << 15 };
 /* Set `db`, and leave the rest zero. What it knows of functions serves one series after another. */
 struct identity {
     sqlite3 *db;
-    sqlite3_stmt *names;
+    sqlite3_stmt *names, *onward;
     struct interner texts;
     struct map by_id;
     ARRAY(struct known_function) functions;

@@ -23,7 +23,7 @@ CREATE TEMP TABLE series_nights ( -- Each run's night: a number that sorts by ti
   tied_run, tied_case); -- the results that a profile goes with
 
 CREATE TEMP TABLE series_metrics ( -- The metrics that are judged.
-  benchmark, of_cases, metric_id, metric, PRIMARY KEY (benchmark, of_cases, metric_id)) WITHOUT ROWID;
+  benchmark, of_cases INTEGER, metric_id INTEGER, metric, PRIMARY KEY (benchmark, of_cases, metric_id)) WITHOUT ROWID;
 
 CREATE TEMP TABLE series_runs ( -- The first run of a night stands for it.
   series INTEGER, -- Without the type, a join with series.id could not use the key.
@@ -39,9 +39,9 @@ CREATE TEMP TABLE series (
 
 -- The costs and calls of the runs that are filtered or not stored, in the series' unit. The row with no function
 -- has what the filters leave, and what shares are of.
-CREATE TEMP TABLE series_costs (series INTEGER, run_id, function_id, self, total, calls);
+CREATE TEMP TABLE series_costs (series INTEGER, run_id INTEGER, function_id INTEGER, self, total, calls);
 CREATE INDEX temp.series_costs_by_run ON series_costs (series, run_id, function_id);
-CREATE TEMP TABLE series_calls (series, run_id, caller_id, callee_id, cost,
+CREATE TEMP TABLE series_calls (series INTEGER, run_id INTEGER, caller_id INTEGER, callee_id INTEGER, cost,
                                 PRIMARY KEY (series, run_id, caller_id, callee_id)) WITHOUT ROWID;
 CREATE TEMP TABLE series_loose (id INTEGER PRIMARY KEY, name, key, file, file_name, module); -- Their functions.
 
@@ -64,7 +64,7 @@ FROM series s CROSS JOIN series_costs ON series = s.id CROSS JOIN series_loose l
 
 -- judge_series() and compare_sides() fill the rest.
 CREATE TEMP TABLE series_aliases ( -- The functions that are another one, under a drifting name or in another file.
-  series, function_id, leader_id, PRIMARY KEY (series, function_id)) WITHOUT ROWID;
+  series INTEGER, function_id INTEGER, leader_id INTEGER, PRIMARY KEY (series, function_id)) WITHOUT ROWID;
 
 CREATE TEMP TABLE series_verdicts ( -- What the last night could have shown, and how the whole run did.
   series INTEGER PRIMARY KEY, has_too_few_runs, baseline_runs, scale, base, new, detectable, longer, quantum, items,

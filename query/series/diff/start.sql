@@ -13,6 +13,6 @@ CREATE TEMP TABLE diff_costs (
 -- Each run's paths. compare_sides() adds those that can be shown to diff_costs.
 CREATE TEMP TABLE diff_trees (run INTEGER PRIMARY KEY, is_new, per_work, tree);
 
-CREATE TEMP TABLE diff_anchors (file, line, anchor, source, PRIMARY KEY (file, line)) WITHOUT ROWID;
+CREATE TEMP TABLE diff_anchors (file, line INTEGER, anchor, source, PRIMARY KEY (file, line)) WITHOUT ROWID;
 
 CREATE TEMP TABLE diff_calls (run, caller, callee, cost);
