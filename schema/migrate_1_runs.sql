@@ -6,6 +6,7 @@ DROP VIEW IF EXISTS call_tree;
 DROP VIEW IF EXISTS call_edges;
 
 CREATE INDEX functions_by_name ON functions (name);
+CREATE INDEX function_costs_with_ranges ON function_costs (run_id) WHERE total_kind = 1;
 
 ALTER TABLE runs ADD COLUMN uid TEXT NOT NULL DEFAULT '';
 UPDATE runs SET uid = uid_of(checksum, benchmark, name, taken_at, commit_id);

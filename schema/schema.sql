@@ -166,6 +166,7 @@ CREATE TABLE function_costs ( -- Internal: the samples added up by function.
   calls       INTEGER,
   PRIMARY KEY (run_id, metric_id, function_id)
 ) WITHOUT ROWID;
+CREATE INDEX function_costs_with_ranges ON function_costs (run_id) WHERE total_kind = 1;
 
 CREATE TABLE calls ( -- Internal: the profile's own edges, or else those of its stacks.
   run_id    INTEGER NOT NULL REFERENCES runs,

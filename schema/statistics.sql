@@ -40,6 +40,7 @@ INSERT INTO fixed_statistics VALUES
   ('samples', 'samples', '4000000000 10000 5000 2 1'),
   ('chain_costs', 'chain_costs', '4000000000 20000 10000 1'),
   ('function_costs', 'function_costs', '4000000000 2000 1000 1'),
+  ('function_costs', 'function_costs_with_ranges', '1000000 10'),
   ('calls', 'calls', '4000000000 6000 3000 3 1 1 1'),
   ('cnodes', 'cnodes', '4000000000 1000 1'),
   ('cnodes', 'cnodes_by_parent', '4000000000 1000 2'),
