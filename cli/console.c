@@ -32,9 +32,11 @@ void console_add_text(struct buffer *out, struct span text, bool keeps_lines)
 {
     while (text.size) {
         uint32_t c = 0;
-        size_t size = text_decode(text, &c);
-        if (size && (!steers(c) || (keeps_lines && c == '\n')))
-            buffer_add(out, span_head(text, size));
+        size_t size, plain = 0;
+        while ((size = text_decode(span_tail(text, plain), &c)) && (!steers(c) || (keeps_lines && c == '\n')))
+            plain += size;
+        if (plain)
+            buffer_add(out, span_head(text, size = plain));
         else if (size > 1)
             buffer_format(out, "\\u%04x", c);
         else

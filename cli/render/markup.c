@@ -84,13 +84,15 @@ void markup_add_json(struct buffer *out, struct span text)
     buffer_add_char(out, '"');
     while (text.size) {
         uint32_t c = 0;
-        size_t size = text_decode(text, &c);
-        if (!size)
+        size_t size, plain = 0;
+        while ((size = text_decode(span_tail(text, plain), &c)) && c >= ' ' && c != '\\' && !entity_of(c))
+            plain += size;
+        if (plain)
+            buffer_add(out, span_head(text, size = plain));
+        else if (!size)
             buffer_format(out, "\\\\x%02x", (unsigned char)text.data[0]);
-        else if (c < ' ' || c == '\\' || entity_of(c))
-            buffer_format(out, "\\u%04x", c);
         else
-            buffer_add(out, span_head(text, size));
+            buffer_format(out, "\\u%04x", c);
         text = span_tail(text, size ? size : 1);
     }
     buffer_add_char(out, '"');

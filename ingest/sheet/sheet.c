@@ -95,19 +95,29 @@ static bool make_key(struct arena *arena, struct span title, struct span *out)
     return key != NULL;
 }
 
+/* Most titles that a bid sees are no titles at all, and their first letter shows it. */
+static bool is_known(struct sheet *sheet, struct span title, const struct sheet_kind *kind)
+{
+    struct span key = {0};
+    for (const char *const *name = kind->known; title.size && *name; name++) {
+        bool may_be = (title.data[0] | 0x20) == **name || title.data[0] == '-' || title.data[0] == '_';
+        if (may_be && (key.data || make_key(&sheet->arena, title, &key)) && span_is(key, *name))
+            return true;
+    }
+    return false;
+}
+
 /* 0 if the row is no header. A row with more known keys wins, then a wider one. */
 static size_t header_score(struct sheet *sheet, size_t row, const struct sheet_kind *kind)
 {
-    size_t known = 0, filled = 0;
-    for (size_t column = 0;
-         sheet->rows.items[row].count >= kind->least_columns && column < sheet->rows.items[row].count;
-         column++) {
-        struct span title = cell_trim(sheet_cell(sheet, row, column)), key;
-        if (cell_decimals(title) || !make_key(&sheet->arena, title, &key))
+    size_t known = 0, filled = 0, count = sheet->rows.items[row].count;
+    for (size_t column = 0; count >= kind->least_columns && column < count; column++)
+        known += is_known(sheet, cell_trim(sheet_cell(sheet, row, column)), kind);
+    for (size_t column = 0; known && column < count; column++) {
+        struct span title = cell_trim(sheet_cell(sheet, row, column));
+        if (cell_decimals(title))
             return 0;
         filled += title.size > 0;
-        for (const char *const *name = kind->known; *name; name++)
-            known += span_is(key, *name);
     }
     return known && filled >= kind->least_columns ? known * PEEKED_BYTES + filled : 0;
 }

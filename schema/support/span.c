@@ -13,10 +13,22 @@ bool span_next_line(struct span *rest, struct span *line)
     return true;
 }
 
+/* Of eight bytes at once: only one that is too small borrows its top bit. A folded stack is one long word,
+ * and most readers' bids look at it. */
+static bool are_above_space(const char *bytes)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t eight;
+    memcpy(&eight, bytes, sizeof eight);
+    return !((eight - ones * (' ' + 1)) & ~eight & ones * 0x80);
+}
+
 bool span_next_word(struct span *rest, struct span *word)
 {
     *rest = span_trim_left(*rest);
     size_t size = 0;
+    while (size + sizeof(uint64_t) <= rest->size && are_above_space(rest->data + size))
+        size += sizeof(uint64_t);
     while (size < rest->size && !is_blank(rest->data[size]))
         size++;
     *word = span_head(*rest, size);

@@ -27,7 +27,7 @@ static inline bool is_hex_digit(char c)
 
 static inline bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+    return (unsigned char)c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n');
 }
 
 /* NULL gives the empty span. */
