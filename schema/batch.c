@@ -1,41 +1,45 @@
 #include "schema/batch.h"
 
-void batch_start(struct batch *batch, sqlite3 *db, const char *table, struct error *err)
+void batch_start(struct batch *batch, struct kept_statements *kept, const char *table, struct error *err)
 {
     memset(batch, 0, offsetof(struct batch, values));
-    batch->db = db;
+    batch->kept = kept;
     batch->table = table;
     batch->err = err;
 }
 
-static sqlite3_stmt *prepare(const struct batch *batch)
+static sqlite3_stmt *statement_for(const struct batch *batch, size_t rows)
 {
+    sqlite3_stmt *statement = kept_find(batch->kept, batch->table, rows);
+    if (statement)
+        return statement;
     /* OR FAIL spares SQLite a journal for the statement. Any failure rolls the whole run back. */
     struct buffer sql = {0};
     buffer_format(&sql, "INSERT OR FAIL INTO %s VALUES (?", batch->table);
-    for (size_t i = 1; i < batch->count; i++)
+    for (size_t i = 1; i < rows * batch->columns; i++)
         buffer_add_text(&sql, i % batch->columns ? ",?" : "),(?");
     buffer_add_char(&sql, ')');
-    sqlite3_stmt *statement = NULL;
     if (!sql.failed || fail_memory(batch->err))
-        statement = sql_prepare(batch->db, buffer_text(&sql), NULL, batch->err);
+        statement = kept_add(batch->kept, batch->table, rows, buffer_text(&sql), batch->err);
     buffer_free(&sql);
     return statement;
 }
 
+/* If another statement's failure has ended the transaction, rows would be stored by themselves. */
+static bool may_write(struct batch *batch)
+{
+    batch->failed |= sqlite3_get_autocommit(batch->kept->db);
+    return !batch->failed;
+}
+
 static void flush(struct batch *batch)
 {
-    /* If another statement's failure has ended the transaction, these rows would be stored by themselves. */
-    if (sqlite3_get_autocommit(batch->db)) {
-        batch->failed = true;
-        return;
-    }
-    bool is_new = !batch->statement, ok = !is_new || (batch->statement = prepare(batch));
+    bool is_new = !batch->statement, ok = !is_new || (batch->statement = statement_for(batch, BATCH_ROWS));
     size_t count = is_new ? batch->count : batch->changed_count;
     for (size_t i = 0; ok && i < count; i++) {
         size_t slot = is_new ? i : batch->changed[i];
         ok = sql_bind_value(batch->statement, (int)slot + 1, batch->values[slot]) == SQLITE_OK ||
-             sql_fail(batch->db, batch->err);
+             sql_fail(batch->kept->db, batch->err);
     }
     sql_next(batch->statement, &ok, batch->err);
     sqlite3_reset(batch->statement);
@@ -61,17 +65,19 @@ void batch_add_row(struct batch *batch, const struct value *row, size_t columns)
     batch->columns = columns;
     batch->count = slot;
     batch->changed_count = changed_count;
-    if (slot == columns * BATCH_ROWS && !batch->failed)
+    if (slot == columns * BATCH_ROWS && may_write(batch))
         flush(batch);
 }
 
+/* The last rows go one by one, since a statement for just so many would take longer to prepare. */
 bool batch_finish(struct batch *batch)
 {
-    sqlite3_finalize(batch->statement);
-    batch->statement = NULL;
-    if (batch->count && !batch->failed)
-        flush(batch);
-    sqlite3_finalize(batch->statement);
+    if (batch->count && may_write(batch)) {
+        sqlite3_stmt *one = statement_for(batch, 1);
+        batch->failed = !one;
+        for (size_t at = 0; at < batch->count && !batch->failed; at += batch->columns)
+            batch->failed = !sql_put(one, batch->values + at, batch->columns, batch->err);
+    }
     arena_free(&batch->texts);
     return !batch->failed;
 }

@@ -2,15 +2,15 @@
 #ifndef SCHEMA_BATCH_H
 #define SCHEMA_BATCH_H
 
-#include "schema/sql.h"
+#include "schema/kept.h"
 
 enum { BATCH_ROWS = 64, BATCH_MOST_COLUMNS = 14 };
 
 struct batch {
-    sqlite3 *db;
+    struct kept_statements *kept;
     const char *table;
     size_t columns, count, changed_count;
-    sqlite3_stmt *statement; /* for BATCH_ROWS rows */
+    sqlite3_stmt *statement; /* for BATCH_ROWS rows, once it has been bound */
     struct arena texts;
     struct error *err;
     bool failed;
@@ -19,8 +19,8 @@ struct batch {
     uint16_t changed[BATCH_ROWS * BATCH_MOST_COLUMNS];
 };
 
-/* `table` is what follows INSERT INTO, and is never user input. The caller holds a transaction. */
-void batch_start(struct batch *batch, sqlite3 *db, const char *table, struct error *err);
+/* `table` is what follows INSERT INTO, and is a constant. The caller holds a transaction. */
+void batch_start(struct batch *batch, struct kept_statements *kept, const char *table, struct error *err);
 
 /* Adds a row of values, whose texts are copied. After a failure it does nothing. */
 #define batch_add(batch, ...)                                                                                \

@@ -90,9 +90,3 @@ int outline_add_function(sqlite3 *db)
     return sqlite3_create_function(db, "outline_of", ARGUMENTS, SQLITE_UTF8, NULL, NULL, add_function,
                                    finish);
 }
-
-bool outline_runs(sqlite3 *db, int64_t first, int64_t last, struct error *err)
-{
-    return sql_run(db, outline_runs_sql,
-                   PARAMS({"first_run", value_integer(first)}, {"last_run", value_integer(last)}), err);
-}

@@ -27,9 +27,7 @@ struct outline {
 /* Gives SQLite's status. */
 int outline_add_function(sqlite3 *db);
 
-/* Outlines the runs with ids from `first` to `last` that lack one. */
-bool outline_runs(sqlite3 *db, int64_t first, int64_t last, struct error *err);
-
+/* Outlines the runs that lack one, from :first_run to :last_run; with NULLs, all. */
 extern const char outline_runs_sql[];
 
 /* A damaged blob gives wrong numbers, but is never read past its end. */

@@ -11,6 +11,7 @@ bool known_refresh(struct known_rows *known, sqlite3 *db, struct error *err)
         known->functions.count > MOST_FUNCTIONS || known->stack_bytes > MOST_STACK_BYTES)
         known_forget(known);
     known->data_version = version;
+    known->statements.db = db;
     return known->tree.nodes.count || call_tree_start(&known->tree) || fail_memory(err);
 }
 
@@ -41,6 +42,7 @@ int64_t *known_stack(struct known_rows *known, int64_t node, struct value lines)
 
 void known_forget(struct known_rows *known)
 {
+    kept_free(&known->statements);
     interner_free(&known->identities);
     interner_free(&known->paths);
     call_tree_free(&known->tree);

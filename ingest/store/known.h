@@ -3,7 +3,7 @@
 #ifndef INGEST_STORE_KNOWN_H
 #define INGEST_STORE_KNOWN_H
 
-#include "schema/sql.h"
+#include "schema/kept.h"
 #include "schema/support/call_tree.h"
 #include "schema/support/interner.h"
 
@@ -18,6 +18,7 @@ struct node_row {
 };
 
 struct known_rows {
+    struct kept_statements statements; /* that find and add rows */
     int64_t data_version;
     struct interner identities, paths;
     ARRAY(struct function_row) functions; /* by number in `identities` */
@@ -43,6 +44,7 @@ uint32_t known_node(struct known_rows *known, uint32_t parent, uint32_t function
 /* Where the stack's id is kept, until the next call. NULL when memory runs out. */
 int64_t *known_stack(struct known_rows *known, int64_t node, struct value lines);
 
+/* It also comes before the connection is closed. */
 void known_forget(struct known_rows *known);
 
 #endif

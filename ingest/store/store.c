@@ -49,8 +49,8 @@ static bool write_run(struct writer *w, const struct run_spec *spec)
     struct run_texts texts;
     bool ok =
         clean_spec(w, spec, &texts) &&
-        sql_run(
-            w->db,
+        kept_run(
+            &w->known->statements,
             "INSERT INTO runs (id, name, benchmark, commit_id, taken_at, format, shape, is_ordered,"
             " iterations, checksum, options, uid) VALUES (:id, :name, :benchmark, :commit, :time, :format,"
             " :shape, :is_ordered, :iterations, :checksum, :options, coalesce(:uid, " FREE_UID "))",
@@ -63,7 +63,7 @@ static bool write_run(struct writer *w, const struct run_spec *spec)
                    {"is_ordered", value_integer(p->is_ordered)}, {"iterations", spec->iterations},
                    {"checksum", value_blob((struct span){p->checksum, CHECKSUM_SIZE})},
                    {"options", value_text(p->options)}),
-            w->err);
+            NULL, w->err);
     w->run = value_integer(sqlite3_last_insert_rowid(w->db));
     for (size_t i = 0; ok && i < spec->tag_count; i++) {
         struct value key, value;
@@ -76,7 +76,7 @@ static bool write_run(struct writer *w, const struct run_spec *spec)
 
 static bool write_facts(struct writer *w)
 {
-    batch_start(&w->batch, w->db, "run_facts", w->err);
+    writer_start_batch(w, "run_facts");
     for (size_t i = 0; i < w->profile->facts.count; i++) {
         const struct fact *fact = &w->profile->facts.items[i];
         batch_add(&w->batch, w->run, value_text(fact->kind), value_text(fact->key), fact->value);
@@ -100,7 +100,7 @@ static bool write_metrics(struct writer *w)
             return false;
         w->metric_ids[i] = id ? id : sqlite3_last_insert_rowid(w->db);
     }
-    batch_start(&w->batch, w->db, "run_metrics", w->err);
+    writer_start_batch(w, "run_metrics");
     for (uint32_t i = 1; i < p->metrics.count; i++) {
         const struct metric *m = &p->metrics.items[i];
         batch_add(&w->batch, w->run, value_integer(w->metric_ids[i]), m->total,
@@ -114,7 +114,7 @@ static bool write_metrics(struct writer *w)
 
 static bool write_threads(struct writer *w)
 {
-    batch_start(&w->batch, w->db, "threads", w->err);
+    writer_start_batch(w, "threads");
     for (uint32_t i = 1; i < w->profile->threads.count; i++) {
         const struct thread *thread = &w->profile->threads.items[i];
         batch_add(&w->batch, w->run, value_integer(i), value_span(thread->label),
@@ -127,7 +127,7 @@ static bool write_threads(struct writer *w)
 static bool write_cnodes(struct writer *w)
 {
     const struct cnode *cnodes = w->profile->cnodes.items;
-    batch_start(&w->batch, w->db, "cnodes", w->err);
+    writer_start_batch(w, "cnodes");
     for (uint32_t i = 1; i < w->profile->cnodes.count; i++)
         batch_add(&w->batch, w->run, value_integer(cnodes[i].id),
                   cnodes[i].parent ? value_integer(cnodes[cnodes[i].parent].id) : value_null(),
@@ -164,6 +164,12 @@ static bool write_sources(struct writer *w)
     return ok;
 }
 
+static bool write_outline(struct writer *w)
+{
+    return kept_run(&w->known->statements, outline_runs_sql,
+                    PARAMS({"first_run", w->run}, {"last_run", w->run}), NULL, w->err);
+}
+
 /* Where other runs follow in the transaction, they would change the same pages again. */
 static bool is_large(const struct profile *p, bool is_alone)
 {
@@ -177,7 +183,7 @@ static bool is_large(const struct profile *p, bool is_alone)
 static bool write_profile(sqlite3 *db, const struct profile *p, const struct run_spec *spec,
                           enum detail detail, struct known_rows *known, int64_t *run, struct error *err)
 {
-    struct known_rows own = {0};
+    struct known_rows own = {{db}};
     struct write_behind behind = {0};
     struct writer w = {.db = db,
                        .profile = p,
@@ -192,7 +198,7 @@ static bool write_profile(sqlite3 *db, const struct profile *p, const struct run
               (detail == DETAIL_FUNCTIONS || (find_call_lines(&w) && write_nodes(&w) && write_cnodes(&w))) &&
               write_sources(&w) && (!is_large(p, !known) || write_behind_start(&behind, db, err)) &&
               (detail != DETAIL_ALL || (write_label_sets(&w) && write_stacks(&w))) && write_costs(&w) &&
-              (detail != DETAIL_ALL || outline_runs(db, w.run.integer, w.run.integer, err));
+              (detail != DETAIL_ALL || write_outline(&w));
     ok = write_behind_end(&behind, ok, err);
     *run = w.run.integer;
     known_forget(&own);
@@ -213,15 +219,15 @@ bool store_known(sqlite3 *db, const struct profile *p, const struct run_spec *sp
            write_profile(db, p, spec, DETAIL_ALL, known, run, err);
 }
 
-static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_spec *spec, int64_t *run,
-                        struct error *err)
+static bool find_repeat(struct kept_statements *kept, const struct profile *p, const struct run_spec *spec,
+                        int64_t *run, struct error *err)
 {
     struct writer w = {.profile = p, .err = err};
     struct run_texts texts;
     bool ok =
         clean_spec(&w, spec, &texts) &&
-        sql_integer(
-            db,
+        kept_run(
+            kept,
             "SELECT id FROM runs WHERE uid = coalesce(:uid, " UID_OF_RUN ") UNION ALL"
             " SELECT id FROM runs WHERE checksum = :checksum AND +benchmark = :benchmark AND :uid IS NULL"
             " AND (NOT :has_name OR name = :name) AND (NOT :has_time OR taken_at = :time)"
@@ -239,7 +245,11 @@ static bool find_repeat(sqlite3 *db, const struct profile *p, const struct run_s
 bool store_if_new(sqlite3 *db, const struct profile *p, const struct run_spec *spec, struct known_rows *known,
                   int64_t *run, bool *is_new, struct error *err)
 {
-    bool ok = find_repeat(db, p, spec, run, err);
+    struct kept_statements own = {0}, *kept = known ? &known->statements : &own;
+    kept->db = db;
+    bool ok = find_repeat(kept, p, spec, run, err);
     *is_new = ok && !*run;
-    return ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(db, *run, err)));
+    ok = ok && (*run || (store_known(db, p, spec, known, run, err) && run_edits_add_import(kept, *run, err)));
+    kept_free(&own);
+    return ok;
 }

@@ -21,7 +21,7 @@ static bool write_samples(const struct metric_writer *mw)
 {
     struct writer *w = mw->w;
     const struct profile *p = w->profile;
-    batch_start(&w->batch, w->db, "samples", w->err);
+    writer_start_batch(w, "samples");
     for (const uint32_t *i = mw->orders->samples; *i; i++) {
         const struct sample *sample = &p->samples.items[*i];
         union amount cost = metric_cost(mw->metric, *i);
@@ -52,7 +52,7 @@ static bool write_chain_costs(const struct metric_writer *mw)
     const struct rollup *rollup = &mw->rollup;
     bool is_real = mw->metric->is_real;
     int64_t above = 0;
-    batch_start(&w->batch, w->db, "chain_costs", w->err);
+    writer_start_batch(w, "chain_costs");
     for (const uint32_t *i = mw->orders->nodes; *i; i++) {
         if (passes_on(mw, i[0], i[1])) {
             above++;
@@ -72,7 +72,7 @@ static bool write_cnode_costs(const struct metric_writer *mw)
     struct writer *w = mw->w;
     const struct rollup *rollup = &mw->rollup;
     bool is_real = mw->metric->is_real;
-    batch_start(&w->batch, w->db, "cnode_costs", w->err);
+    writer_start_batch(w, "cnode_costs");
     for (size_t i = 1; i < w->profile->cnodes.count; i++)
         batch_add(&w->batch, w->run, mw->id, value_integer(w->profile->cnodes.items[i].id),
                   amount_value(rollup->cnodes[i].self, is_real),
@@ -83,7 +83,7 @@ static bool write_cnode_costs(const struct metric_writer *mw)
 static bool write_function_costs(const struct metric_writer *mw)
 {
     struct writer *w = mw->w;
-    batch_start(&w->batch, w->db, "function_costs", w->err);
+    writer_start_batch(w, "function_costs");
     for (const uint32_t *i = mw->orders->functions; *i; i++) {
         const struct function_cost *cost = &mw->rollup.functions[*i];
         if (cost->is_present)
@@ -98,7 +98,7 @@ static bool write_given_calls(const struct metric_writer *mw)
 {
     struct writer *w = mw->w;
     bool ok = true;
-    batch_start(&w->batch, w->db, "calls", w->err);
+    writer_start_batch(w, "calls");
     for (const uint32_t *i = mw->orders->calls; ok && *i; i++) {
         const struct call_site *call = &w->profile->calls.items[*i];
         int64_t file;
@@ -113,7 +113,7 @@ static bool write_given_calls(const struct metric_writer *mw)
 static bool write_stack_calls(const struct metric_writer *mw)
 {
     struct writer *w = mw->w;
-    batch_start(&w->batch, w->db, "calls", w->err);
+    writer_start_batch(w, "calls");
     for (const uint32_t *i = mw->orders->calls; *i; i++) {
         const struct edge_cost *edge = &mw->rollup.edges[*i];
         if (edge->callee)

@@ -52,7 +52,7 @@ static bool is_in_place(const struct writer *w, const struct function *f, const 
 
 static bool write_modules(struct writer *w, const struct modules *modules)
 {
-    batch_start(&w->batch, w->db, "run_modules", w->err);
+    writer_start_batch(w, "run_modules");
     for (uint32_t i = 1; i < modules->paths.count; i++) {
         struct span first_seen = interner_get(&modules->first_seen, i);
         struct span path = interner_get(&w->profile->paths, modules->paths.items[i]);
@@ -66,7 +66,7 @@ static bool write_moves(struct writer *w, const int64_t *moved_ids)
 {
     const uint32_t *order = writer_order(w, moved_ids, w->profile->functions.count);
     bool ok = order != NULL;
-    batch_start(&w->batch, w->db, "run_functions", w->err);
+    writer_start_batch(w, "run_functions");
     for (; ok && *order; order++) {
         const struct function *f = &w->profile->functions.items[*order];
         int64_t file, module;
@@ -112,7 +112,7 @@ bool write_functions(struct writer *w)
               sql_integer(w->db, "SELECT max(id) FROM functions", NULL, &last, w->err) &&
               (find = sql_prepare(w->db, "SELECT id, file, module, line FROM functions WHERE identity = ?",
                                   NULL, w->err));
-    batch_start(&w->batch, w->db, "functions", w->err);
+    writer_start_batch(w, "functions");
     for (size_t i = 1; ok && !w->batch.failed && i < p->functions.count; i++) {
         const struct function *f = &p->functions.items[i];
         if (!f->is_used ||

@@ -30,7 +30,7 @@ static bool write_cases(struct writer *w, const int64_t *ids)
 {
     static const char *const outcomes[] = {"ok", "skipped", "failed"};
     const struct profile *p = w->profile;
-    batch_start(&w->batch, w->db, "run_cases", w->err);
+    writer_start_batch(w, "run_cases");
     for (uint32_t i = 1; i < p->cases.count; i++) {
         const struct result_case *c = &p->cases.items[i];
         batch_add(&w->batch, w->run, value_integer(ids[i]), value_integer(i),
@@ -38,7 +38,7 @@ static bool write_cases(struct writer *w, const int64_t *ids)
     }
     if (!batch_finish(&w->batch))
         return false;
-    batch_start(&w->batch, w->db, "case_metrics", w->err);
+    writer_start_batch(w, "case_metrics");
     for (uint32_t i = 1; i < p->metrics.count; i++)
         batch_add(&w->batch, w->run, value_integer(w->metric_ids[i]),
                   value_integer(p->metrics.items[i].is_rate), value_integer(p->metrics.items[i].is_primary));
@@ -48,7 +48,7 @@ static bool write_cases(struct writer *w, const int64_t *ids)
 static bool write_values(struct writer *w, const int64_t *ids)
 {
     const struct profile *p = w->profile;
-    batch_start(&w->batch, w->db, "case_values", w->err);
+    writer_start_batch(w, "case_values");
     for (const struct median *m = p->medians.items; m < p->medians.items + p->medians.count; m++) {
         const struct result *r = &p->results.items[m->first];
         batch_add(&w->batch, w->run, value_integer(w->metric_ids[r->metric]),
@@ -57,7 +57,7 @@ static bool write_values(struct writer *w, const int64_t *ids)
     }
     if (!batch_finish(&w->batch))
         return false;
-    batch_start(&w->batch, w->db, "repetitions", w->err);
+    writer_start_batch(w, "repetitions");
     for (const struct median *m = p->medians.items; m < p->medians.items + p->medians.count; m++)
         for (const struct result *first = p->results.items + m->first, *r = first;
              r < p->results.items + m->end; r++)

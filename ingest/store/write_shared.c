@@ -9,7 +9,7 @@ bool write_label_sets(struct writer *w)
     bool ok = (w->label_ids = writer_array(w, sets->strings.count + 1, sizeof(int64_t))) &&
               sql_integer(w->db, "SELECT max(id) FROM label_sets", NULL, &last, w->err) &&
               (find = sql_prepare(w->db, "SELECT id FROM label_sets WHERE labels = ?", NULL, w->err));
-    batch_start(&w->batch, w->db, "label_sets (labels)", w->err);
+    writer_start_batch(w, "label_sets (labels)");
     for (uint32_t i = 1; ok && !w->batch.failed && i <= sets->strings.count; i++) {
         struct value labels = value_span(interner_get(sets, i));
         if ((ok = writer_find(w, find, &labels, 1, &w->label_ids[i])) && !w->label_ids[i]) {
@@ -74,8 +74,7 @@ bool write_nodes(struct writer *w)
               (find = sql_prepare(w->db, find_node_sql, NULL, w->err));
     if (!w->known->first_own_node)
         w->known->first_own_node = last + 1;
-    batch_start(&w->batch, w->db, "nodes (parent_id, function_id, level, outer_level, first_edge, call_line)",
-                w->err);
+    writer_start_batch(w, "nodes (parent_id, function_id, level, outer_level, first_edge, call_line)");
     for (size_t node = 1; ok && node < p->tree.nodes.count; node++) {
         if (known && !(known[node] = known_node(w->known, known[nodes[node].parent],
                                                 w->known_functions[nodes[node].function]))) {

@@ -129,7 +129,7 @@ bool write_stacks(struct writer *w)
     bool ok =
         order && set.counted && sql_integer(w->db, "SELECT max(id) FROM stacks", NULL, &last, w->err) &&
         (find = sql_prepare(w->db, "SELECT id FROM stacks WHERE node_id = ? AND lines IS ?", NULL, w->err));
-    batch_start(&w->batch, w->db, "stacks (node_id, lines)", w->err);
+    writer_start_batch(w, "stacks (node_id, lines)");
     for (; ok && !w->batch.failed && *order; order++) {
         struct value key[2] = {value_integer(ids[*order])};
         int64_t *id = &(int64_t){0};

@@ -23,6 +23,11 @@ struct writer {
     struct batch batch;
 };
 
+static inline void writer_start_batch(struct writer *w, const char *table)
+{
+    batch_start(&w->batch, &w->known->statements, table, w->err);
+}
+
 /* Zeroed room that lasts as long as the writer. NULL with the error set. */
 void *writer_array(struct writer *w, size_t count, size_t item_size);
 

@@ -67,7 +67,8 @@ bool merge_copy(sqlite3 *db, const char *runs, int64_t *added, struct error *err
     struct missing_runs missing = {0};
     bool ok = find_among(db, runs, &arena, &missing, err) &&
               (!missing.count || (sql_run(db, shared_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
-                                  merge_nodes(db, runs_sql, err) && outline_runs(db, 0, INT64_MAX, err))) &&
+                                  merge_nodes(db, runs_sql, err) &&
+                                  sql_run(db, outline_runs_sql, PARAMS({"first_run"}, {"last_run"}), err))) &&
               edit_views_open(db, err) &&
               sql_run(db, edits_sql, PARAMS({"runs", value_text(missing.json)}), err) &&
               run_edits_settle(db, err) && sql_run(db, records_sql, NULL, err) && records_take(db, err);

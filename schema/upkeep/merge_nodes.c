@@ -129,12 +129,13 @@ static bool copy_rows(struct merging *m, sqlite3 *db)
         {take_node, "main.nodes (parent_id, function_id, level, outer_level, first_edge, call_line)"},
         {take_chain, "main.chain_costs"},
     };
+    struct kept_statements inserts = {db};
     const char *sql = rows_sql;
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(steps); i++) {
         sqlite3_stmt *rows;
         ok = sqlite3_prepare_v2(db, sql, -1, &rows, &sql) == SQLITE_OK || sql_fail(db, m->err);
-        batch_start(&m->batch, db, steps[i].table, m->err);
+        batch_start(&m->batch, &inserts, steps[i].table, m->err);
         while (sql_next(rows, &ok, m->err))
             ok = steps[i].take(m, rows);
         sqlite3_finalize(rows);
@@ -142,6 +143,7 @@ static bool copy_rows(struct merging *m, sqlite3 *db)
         m->batch.failed |= !ok;
         ok = batch_finish(&m->batch);
     }
+    kept_free(&inserts);
     return ok;
 }
 

@@ -13,13 +13,14 @@ static const char settle_sql[] = {
 #include "schema/upkeep/settle_runs.sql.inc"
 };
 
-bool run_edits_add_import(sqlite3 *db, int64_t run, struct error *err)
+bool run_edits_add_import(struct kept_statements *kept, int64_t run, struct error *err)
 {
     const struct param *params = PARAMS({"run", value_integer(run)});
     int64_t edits;
-    return sql_run(db, add_imports_sql, params, err) &&
-           sql_integer(db, "SELECT count(*) FROM runs r JOIN run_edits ON run_uid = r.uid WHERE id = :run",
-                       params, &edits, err) &&
+    sqlite3 *db = kept->db;
+    return kept_run(kept, add_imports_sql, params, NULL, err) &&
+           kept_run(kept, "SELECT count(*) FROM runs r JOIN run_edits ON run_uid = r.uid WHERE id = :run",
+                    params, &edits, err) &&
            (edits == 1 ||
             (edit_views_open(db, err) &&
              sql_run(db, "INSERT INTO edited_runs SELECT uid FROM runs WHERE id = :run", params, err) &&

@@ -2,13 +2,13 @@
 #ifndef SCHEMA_UPKEEP_RUN_EDITS_H
 #define SCHEMA_UPKEEP_RUN_EDITS_H
 
-#include "schema/sql.h"
+#include "schema/kept.h"
 
 /* With no parameters, it adds the import of every run. */
 extern const char add_imports_sql[];
 
 /* For a run that has just been stored. If it has been here before, it gets back what was said about it. */
-bool run_edits_add_import(sqlite3 *db, int64_t run, struct error *err);
+bool run_edits_add_import(struct kept_statements *kept, int64_t run, struct error *err);
 
 /* An edit for each of the runs, a JSON array of ids. The caller makes the change itself. Texts must be
  * clean. */
