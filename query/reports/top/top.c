@@ -31,8 +31,8 @@ static int64_t rows_wanted(const struct top_request *request)
 
 #define RANKING_PARAMS(r)                                                                                    \
     PARAMS({"sort", value_text((r)->request->sort)}, {"per_call", value_integer((r)->request->per_call)},    \
-           {"least", (r)->least}, {"mean", (r)->mean},                                                       \
-           {"skip", value_integer((r)->request->first_rank - 1)},                                            \
+           {"by_self", value_integer(strcmp((r)->request->sort, "self") == 0)}, {"least", (r)->least},       \
+           {"mean", (r)->mean}, {"skip", value_integer((r)->request->first_rank - 1)},                       \
            {"limit", value_integer(rows_wanted((r)->request))})
 
 /* Among several metrics, --unit converts those that it can. */
