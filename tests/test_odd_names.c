@@ -85,6 +85,28 @@ static void a_message_has_only_its_own_lines(void **state)
     }
 }
 
+/* A case and its profile regress together, so the line below each names the other. */
+static void the_lines_below_a_finding_spell_out_the_names_in_them(void **state)
+{
+    struct world *w = *state;
+    for (int night = 1; night <= 12; night++) {
+        const char *time = text_of(w, "2026-11-%02d", night), *commit = text_of(w, "c%d", night);
+        int slow = night < 12 ? 5000 : 9000;
+        const char *result = text_of(w, "[{\"name\": \"case\\n::odd\", \"unit\": \"ns\", \"value\": %d}]",
+                                     slow + 4000 + night);
+        import_as(w, "p.csv",
+                  text_of(w, "stack,samples\n\"main;a\n::odd\",%d\nmain;b,%d\n", slow, 4000 + night),
+                  "--time", time, "--commit", commit, "--results", write_file(w, "r.json", span_of(result)));
+    }
+    static const char *const commands[] = {"check", "changes", "findings"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *text = profdb(w, commands[i]).out;
+        assert_contains(text, "a\\x0a::odd");
+        assert_harmless(text);
+        assert_harmless(profdb(w, commands[i], "--format=markdown").out);
+    }
+}
+
 static void a_message_that_is_too_long_is_cut_within_its_room(void **state)
 {
     struct world *w = *state;
@@ -111,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_report_spells_out_control_characters),
         TEST(a_message_has_only_its_own_lines),
+        TEST(the_lines_below_a_finding_spell_out_the_names_in_them),
         TEST(a_message_that_is_too_long_is_cut_within_its_room),
         TEST(tsv_quotes_as_csv_does),
     };

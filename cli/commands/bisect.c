@@ -28,7 +28,7 @@ static void add_rows(const struct bisection *b, struct table *out)
                                             {"verdict", COLUMN_TEXT},
                                             {"measurements", COLUMN_COUNT},
                                             {"subject", COLUMN_TEXT, UNLESS_EMPTY},
-                                            {"remark", COLUMN_TEXT, BELOW | UNLESS_EMPTY},
+                                            {"remark", COLUMN_TEXT, BELOW | IN_LINES | UNLESS_EMPTY},
                                             {0}};
     table_add_columns(out, columns);
     for (const struct measured_commit *m = b->measured.items; m < b->measured.items + b->measured.count;

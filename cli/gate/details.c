@@ -47,9 +47,9 @@ void details_free(struct gate_details *d)
 static void add_line(struct table *table, size_t index, const char *line)
 {
     struct value *row = table_row(table, index), before = table_cell(table, row, "details");
-    table_set(
-        table, row, "details",
-        value_text(table_text(table, "%s%s%s", value_as_span(before).data, before.type ? "\n" : "", line)));
+    table_set(table, row, "details",
+              value_text(table_text(table, "%s%s%s", value_as_span(before).data, before.type ? "\n" : "",
+                                    table_one_line(table, line))));
 }
 
 static bool add_history(struct gate_details *d, size_t index, struct error *err)

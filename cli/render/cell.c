@@ -134,12 +134,20 @@ const char *view_legend(const struct view *view)
     return view->has_estimate ? ESTIMATE_LEGEND : NULL;
 }
 
+void cell_add_below(struct buffer *out, const struct column *column, struct span text)
+{
+    if (column->flags & IN_LINES)
+        buffer_add(out, text);
+    else
+        add_breaks_spelled_out(out, text);
+}
+
 void view_add_below(struct buffer *out, const struct view *view, size_t row)
 {
     for (size_t i = 0; view->has_lines_below && i < view->table->columns.count; i++) {
         struct span text = value_as_span(cell_at(view, row, (ptrdiff_t)i));
         if (view->table->columns.items[i].flags & BELOW && text.size) {
-            buffer_add(out, text);
+            cell_add_below(out, &view->table->columns.items[i], text);
             buffer_add_char(out, '\n');
         }
     }

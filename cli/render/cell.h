@@ -34,6 +34,7 @@ const char *view_legend(const struct view *view);
 /* Adds the lines that stand below a row, each with its ending. One that starts with a blank is to be
  * copied. */
 void view_add_below(struct buffer *out, const struct view *view, size_t row);
+void cell_add_below(struct buffer *out, const struct column *column, struct span text);
 
 /* How far below the tree's top a row is; 0 if there is no tree. */
 size_t view_depth(const struct view *view, size_t row);

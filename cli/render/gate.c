@@ -1,5 +1,7 @@
 #include "cli/render/gate.h"
 
+#include "cli/render/cell.h"
+
 bool gate_is_regression(const struct table *table, const struct value *row)
 {
     return table_cell(table, row, "sentence").type;
@@ -14,8 +16,10 @@ void gate_add_words(struct buffer *out, const struct table *table, const struct 
 {
     buffer_add(out, value_as_span(table_cell(table, row, "sentence")));
     for (size_t i = 0; in_full && i < table->columns.count; i++) {
-        buffer_add_text(out, table->columns.items[i].flags & BELOW && row[i].size ? "\n" : "");
-        buffer_add(out, table->columns.items[i].flags & BELOW ? value_as_span(row[i]) : span_of(""));
+        if (table->columns.items[i].flags & BELOW && row[i].size) {
+            buffer_add_char(out, '\n');
+            cell_add_below(out, &table->columns.items[i], value_as_span(row[i]));
+        }
     }
 }
 

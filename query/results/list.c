@@ -81,7 +81,7 @@ bool report_results(struct query *q, const struct run_set *given, const struct r
                                      {"taken_at", COLUMN_TIME, of_runs, "taken at"},
                                      {"package", COLUMN_FILE, packages > 1 ? UNLESS_EMPTY : DATA_ONLY},
                                      {"outcome", COLUMN_TEXT, DATA_ONLY},
-                                     {"message", COLUMN_TEXT, BELOW | UNLESS_EMPTY},
+                                     {"message", COLUMN_TEXT, BELOW | IN_LINES | UNLESS_EMPTY},
                                      {"higher_is_better", COLUMN_ID, DATA_ONLY},
                                      {"run", COLUMN_RUN, DATA_ONLY},
                                      {"rows", COLUMN_ID, UNSEEN},

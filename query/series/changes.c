@@ -133,7 +133,7 @@ bool report_findings(struct query *q, const char *status, int64_t limit, struct 
         {"result_change", COLUMN_CHANGE, DATA_ONLY},
         {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"bearing", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
-        {"decision", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
+        {"decision", COLUMN_TEXT, PEOPLE_ONLY | BELOW | IN_LINES},
         {"number", COLUMN_ID, UNSEEN},
         {0},
     };

@@ -89,7 +89,8 @@ static bool add_line(struct log_reader *reader, bool is_added, struct span text)
 {
     struct range *r = reader->range;
     struct edited_file *file = last_file(r);
-    struct edited_line line = {line_hash(text), (uint32_t)reader->numbers[is_added]++, is_added};
+    struct edited_line line = {line_hash(text), (uint32_t)reader->numbers[is_added], is_added};
+    reader->numbers[is_added] = (int64_t)line.number + 1;
     reader->left[is_added]--;
     if (!file->language || language_is_remark(file->language, span_trim(text)))
         return true;
@@ -118,7 +119,7 @@ static bool take_line(struct log_reader *reader, struct span line)
                                           : !span_skip(&line, "index ") || add_blobs(r, line);
 }
 
-static bool read_log(FILE *stream, void *context, struct error *err)
+bool range_take_log(FILE *stream, void *context, struct error *err)
 {
     struct log_reader reader = {context};
     char *text = NULL;
@@ -163,7 +164,7 @@ bool range_read(struct range *r, const struct repo *repo, const char *from, cons
                        "--submodule=short", "--inter-hunk-context=0", "--diff-algorithm=myers",
                        with_edits ? "--diff-merges=first-parent" : "--diff-merges=off",
                        with_edits ? "--unified=0" : "--no-patch", span, "--"),
-                   span_of(""), read_log, r, err);
+                   span_of(""), range_take_log, r, err);
     for (size_t i = 0; ok && repo->is_shallow && i < r->commits.count; i++)
         ok = *r->commits.items[i].parents || repo_fail_shallow(repo, from, err);
     return ok;

@@ -46,6 +46,9 @@ enum { MOST_COMMITS = 20000 };
 bool range_read(struct range *range, const struct repo *repo, const char *from, const char *to,
                 bool with_edits, struct error *err);
 
+/* The part of that which parses what `git log` prints. `context` is the range, with its `from` set. */
+bool range_take_log(FILE *stream, void *context, struct error *err);
+
 /* Finds the definitions that were edited in the files of that language, or in all if it is NULL. */
 bool range_outline(struct range *range, const struct repo *repo, const struct language *language,
                    struct error *err);

@@ -20,15 +20,18 @@ __attribute__((format(printf, 2, 0))) static const char *keep_format(struct tabl
     return text ? text : "";
 }
 
-/* A line break in a name would pass for the start of another line of the report. */
-static const char *on_one_line(struct table *table, const char *text)
+void add_breaks_spelled_out(struct buffer *out, struct span text)
+{
+    for (struct span before; span_split(text, "\n", &before, &text); buffer_add_text(out, SHOWN_LINE_BREAK))
+        buffer_add(out, before);
+    buffer_add(out, text);
+}
+
+const char *table_one_line(struct table *table, const char *text)
 {
     struct buffer line = {0};
-    struct span rest = span_of(text);
-    for (struct span before; span_split(rest, "\n", &before, &rest); buffer_add_text(&line, SHOWN_LINE_BREAK))
-        buffer_add(&line, before);
-    if (line.size)
-        text = table_text(table, "%s%s", buffer_text(&line), rest.data);
+    add_breaks_spelled_out(&line, span_of(text));
+    text = table_text(table, "%s", buffer_text(&line));
     table->failed |= line.failed;
     buffer_free(&line);
     return text;
@@ -47,7 +50,7 @@ void table_set_title(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    table->title = on_one_line(table, keep_format(table, format, args));
+    table->title = table_one_line(table, keep_format(table, format, args));
     va_end(args);
 }
 
@@ -55,7 +58,7 @@ void table_add_header(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (!array_add(&table->headers, on_one_line(table, keep_format(table, format, args))))
+    if (!array_add(&table->headers, table_one_line(table, keep_format(table, format, args))))
         table->failed = true;
     va_end(args);
 }
@@ -64,7 +67,7 @@ void table_add_note(struct table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    if (!array_add(&table->notes, on_one_line(table, keep_format(table, format, args))))
+    if (!array_add(&table->notes, table_one_line(table, keep_format(table, format, args))))
         table->failed = true;
     va_end(args);
 }

@@ -32,8 +32,9 @@ enum column_flag {
     WITH_SHARE = 4,   /* People also see the cost as a percentage of the total. */
     UNLESS_EMPTY = 8, /* People do not see the column if every cell is NULL. */
     INDENTED = 16,    /* People see it as a tree, by the row's `level` cell. The rows are depth first. */
-    BELOW = 32,     /* People see its lines below the row; outside text, below its function if it has one. */
+    BELOW = 32, /* People see it as a line below the row; outside text, below its function if it has one. */
     SET_LATER = 64, /* The statement need not have it. It is NULL until table_set fills it. */
+    IN_LINES = 128, /* With BELOW: its line breaks are its own, and stay. */
 };
 
 /* People see a cost X marked by the row's `X_kind` cell, if there is one: a range from `X_min`, or an
@@ -90,6 +91,10 @@ PRINTF_LIKE(2) void table_add_note(struct table *table, const char *format, ...)
 
 /* A text that lives as long as the table; empty if memory ran out. */
 PRINTF_LIKE(2) const char *table_text(struct table *table, const char *format, ...);
+
+/* These spell out line breaks, since one in a name would pass for the start of another line of the report. */
+void add_breaks_spelled_out(struct buffer *out, struct span text);
+const char *table_one_line(struct table *table, const char *text);
 
 /* Adds a section at the end, with the table's unit and total. NULL with the error set. */
 struct table *table_add_section(struct table *table, const char *key, const char *title, struct error *err);

@@ -266,12 +266,12 @@ int LLVMFuzzerInitialize(int *count, char ***words)
     static const struct {
         const char *name;
         void (*run)(struct span bytes);
-    } others[] = {{"manifest", fuzz_manifest}, {"timestamp", fuzz_timestamp},
-                  {"selector", fuzz_selector}, {"filters", fuzz_filters},
-                  {"source", fuzz_source},     {"symbol", fuzz_symbol},
-                  {"settings", fuzz_settings}, {"sql-mistake", fuzz_sql_mistake},
-                  {"outline", fuzz_outline},   {"remote-path", fuzz_remote_path},
-                  {"remote", fuzz_remote}};
+    } others[] = {
+        {"manifest", fuzz_manifest},       {"timestamp", fuzz_timestamp},     {"selector", fuzz_selector},
+        {"filters", fuzz_filters},         {"source", fuzz_source},           {"symbol", fuzz_symbol},
+        {"settings", fuzz_settings},       {"sql-mistake", fuzz_sql_mistake}, {"outline", fuzz_outline},
+        {"remote-path", fuzz_remote_path}, {"remote", fuzz_remote},           {"git-log", fuzz_git_log},
+        {"request", fuzz_request}};
     struct error err = {0};
     if (*count == 2 && strcmp((*words)[1], "--list") == 0) {
         for (size_t i = 0; readers[i]; i++)

@@ -11,5 +11,7 @@ void require_explained(bool ok, const struct error *err);
 void require_sound(sqlite3 *db);
 
 void fuzz_remote(struct span bytes);
+void fuzz_git_log(struct span bytes);
+void fuzz_request(struct span bytes);
 
 #endif

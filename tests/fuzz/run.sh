@@ -47,6 +47,8 @@ seed() {
     symbol) grep -o '{"[^"]*"' tests/test_names.c | tr -d '{"' | while read -r name; do printf %s "$name" >"$2/$(echo "$name" | cksum)"; done ;;
     settings) printf '%s\n' min-change=5% window=30 max-age=2d split-by=host metric=a,b baseline=latest~1 'ignore=^gc' retired=yes | split -l 2 - "$2/seed" ;;
     sql-mistake) printf '%s\n' 'SELECT "slef" FROM flat_profile f -- a' "WITH a AS (SELEC 'x') /* b */ SELECT medain(:p) FROM ruins" 'SELECT :p' | split -l 1 - "$2/seed" ;;
+    git-log) printf '\001b\000a 4f2a9c1\000Ann\0002026-11-02\000Fix\n\ndiff --git a.c b.c\nrename from a.c\nrename to b.c\nindex 1..2 100644\n@@ -1 +1,2 @@\n-a;\n+b;\n+// c\n' >"$2/seed" ;;
+    request) printf 'top.json\nrun=latest&focus=a%%20b&regex&sql=x%%0d%%0ay\nlocalhost:8080\nhttp://localhost:8080\n' >"$2/seed" ;;
     outline) : ;; # Any bytes are one.
     folded) printf 'main;a b;c_[k] 12\nmain 1.5\n# note\n' >"$2/one" && printf 'main;a 1 2\n 3 4\n' >"$2/two" ;;
     perf-data) printf PERFILE2 >"$2/seed" ;;
@@ -64,8 +66,8 @@ for target; do
     mkdir -p "$corpus"
     seed "$target" "$corpus"
     case $target in
-    timestamp | selector | filters | settings | sql-mistake | outline | remote-path) longest=200 ;;
-    remote | source | symbol | callgrind | csv | folded | heaptrack | manifest | perf | rprof | go-* | cargo-bench | *-csv) longest=4096 ;; # Any first lines will do, and are far quicker.
+    timestamp | selector | filters | settings | sql-mistake | outline | remote-path | request) longest=200 ;;
+    remote | git-log | source | symbol | callgrind | csv | folded | heaptrack | manifest | perf | rprof | go-* | cargo-bench | *-csv) longest=4096 ;; # Any first lines will do, and are far quicker.
     jfr) longest=131072 ;;
     *) longest=65536 ;;
     esac

@@ -239,7 +239,7 @@ static void add_columns(struct check *c)
         {"result_change", COLUMN_CHANGE, DATA_ONLY},
         {"dates", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
         {"bearing", COLUMN_TEXT, PEOPLE_ONLY | BELOW},
-        {"details", COLUMN_TEXT, PEOPLE_ONLY | BELOW | SET_LATER},
+        {"details", COLUMN_TEXT, PEOPLE_ONLY | BELOW | IN_LINES | SET_LATER},
         {"line", COLUMN_ID, UNSEEN},
         {"path", COLUMN_FILE, UNSEEN | SET_LATER},
         {"key", COLUMN_TEXT, UNSEEN},
