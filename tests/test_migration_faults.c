@@ -38,7 +38,7 @@ static const char *migrated_state(struct world *w, const char *path)
 /* What a fault leaves is given both to plain SQLite, which stands for release 1.0.0, and to profdb. */
 static void sweep_migration(struct world *w, enum fault_kind kind)
 {
-    const char *path = unpack_version_1(w), *journal = path_of(w, "profiles.db-journal");
+    const char *path = unpack_version(w, 1), *journal = path_of(w, "profiles.db-journal");
     struct span old = read_file(w, path);
     const char *expected = migrated_state(w, path), *runs = succeed(w, "runs");
     int64_t n = 0, undone = 0;

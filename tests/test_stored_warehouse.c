@@ -1,5 +1,8 @@
-/* The promise on stored data: a warehouse that version 1 wrote opens, and gives the same figures. */
+/* The promise on stored data: a warehouse or a remote that a release wrote opens, and gives the same figures.
+ */
 #include "tests/support/warehouse.h"
+
+#include "schema/migrations.h"
 
 #include <math.h>
 
@@ -41,7 +44,7 @@ static void assert_figures(struct world *w)
 static void a_version_1_warehouse_is_sound_and_gives_its_figures(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_version_1(w);
+    const char *path = unpack_version(w, 1);
     succeed(w, "verify");
     assert_figures(w);
     assert_string_equal(rows_in(w, path, "SELECT count(DISTINCT format) FROM runs"), "16");
@@ -52,7 +55,7 @@ static void a_version_1_warehouse_is_sound_and_gives_its_figures(void **state)
 static void its_originals_come_back_and_can_be_read_again(void **state)
 {
     struct world *w = *state;
-    unpack_version_1(w);
+    unpack_version(w, 1);
     assert_string_equal(succeed(w, "export", "stacks.csv", "--to", "source"),
                         read_file(w, "fixtures/csv/stacks.csv").data);
     succeed(w, "reimport");
@@ -63,7 +66,7 @@ static void its_originals_come_back_and_can_be_read_again(void **state)
 static void todays_imports_share_its_functions_and_nodes(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_version_1(w),
+    const char *path = unpack_version(w, 1),
                *counts = "SELECT (SELECT count(*) FROM functions), (SELECT count(*) FROM nodes)";
     const char *before = rows_in(w, path, counts);
     succeed(w, "import", "fixtures/pprof/go-mem.pb.gz", "fixtures/pstats/report-py311.pstats",
@@ -87,11 +90,10 @@ static const char *bare_sql(struct world *w, const char *sql)
 
 /* If this fails, the schema has changed without a migration. SQLite's own tables depend on how it was built.
  */
-static void once_opened_it_has_the_tables_indexes_and_views_of_a_new_warehouse(void **state)
+static void assert_schema_is_todays(struct world *w, const char *path)
 {
-    struct world *w = *state;
     const char *names = "SELECT name FROM sqlite_schema WHERE name NOT GLOB 'sqlite_stat*' ORDER BY name",
-               *statistics = "SELECT * FROM sqlite_stat1 ORDER BY 1, 2", *path = unpack_version_1(w);
+               *statistics = "SELECT * FROM sqlite_stat1 ORDER BY 1, 2";
     succeed(w, "runs");
     assert_string_equal(rows_in(w, path, names), rows_of(w, names));
     for (struct span rest = span_of(rows_of(w, names)), name; span_next_line(&rest, &name);) {
@@ -102,10 +104,43 @@ static void once_opened_it_has_the_tables_indexes_and_views_of_a_new_warehouse(v
     assert_string_equal(rows_in(w, path, statistics), rows_of(w, statistics));
 }
 
+static void once_opened_each_has_the_tables_indexes_and_views_of_a_new_warehouse(void **state)
+{
+    for (int version = 1; version <= schema_history.version; version++)
+        assert_schema_is_todays(*state, unpack_version(*state, version));
+}
+
+/* What make.sh says of the benchmark `server`. */
+static void assert_history(struct world *w)
+{
+    succeed(w, "verify");
+    assert_string_equal(report_rows(w, "value changed_by", "settings", "--benchmark=server"), "2|Ann");
+    assert_string_equal(report_rows(w, "name total", "runs", "runner=large"), "night-10|13010");
+    assert_string_equal(report_rows(w, "commit", "runs", "results-01"), "c01");
+    refuse(w, "info", "night-01");
+    assert_string_equal(
+        report_rows(w, "id metric function commit status note decided_by", "findings", "--benchmark=server"),
+        "jwdkxzmk|time|NULL|c09|investigating|A new checksum|Ann\n"
+        "jwdkxzmk|samples|parse|c09|investigating|A new checksum|Ann");
+}
+
+static void a_version_2_warehouse_gives_its_figures_and_decisions(void **state)
+{
+    unpack_version(*state, 2);
+    assert_figures(*state);
+    assert_history(*state);
+}
+
+static void a_remote_of_layout_1_gives_its_runs_and_decisions(void **state)
+{
+    succeed(*state, "pull", "fixtures/warehouse/remote-1");
+    assert_history(*state);
+}
+
 static void merging_from_it_leaves_it_as_it_is(void **state)
 {
     struct world *w = *state;
-    const char *old = copy_file(w, unpack_version_1(w), "old.db"), *new = path_of(w, "new.db");
+    const char *old = copy_file(w, unpack_version(w, 1), "old.db"), *new = path_of(w, "new.db");
     struct span before = read_file(w, old);
     succeed(w, "merge", old, "--db", new);
     assert_true(span_equal(before, read_file(w, old)));
@@ -120,7 +155,7 @@ static void merging_from_it_leaves_it_as_it_is(void **state)
 static void a_migrated_run_has_the_uid_that_importing_it_gives(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_version_1(w), *new = path_of(w, "new.db");
+    const char *path = unpack_version(w, 1), *new = path_of(w, "new.db");
     succeed(w, "runs");
     succeed(w, "import", "fixtures/csv/stacks.csv", "--db", new, "--time",
             rows_in(w, path, "SELECT taken_at" OF_THE_CSV), "--benchmark",
@@ -132,7 +167,7 @@ static void a_migrated_run_has_the_uid_that_importing_it_gives(void **state)
 static void names_that_version_1_left_mangled_get_todays_keys(void **state)
 {
     struct world *w = *state;
-    const char *path = unpack_version_1(w);
+    const char *path = unpack_version(w, 1);
     rows_in(w, path,
             "UPDATE functions SET name = iif(id = 1, '__ZN1a1bEv', '_Z1fi@plt'), masked_name = NULL WHERE id "
             "< 3");
@@ -150,7 +185,9 @@ int main(void)
         TEST(a_version_1_warehouse_is_sound_and_gives_its_figures),
         TEST(its_originals_come_back_and_can_be_read_again),
         TEST(todays_imports_share_its_functions_and_nodes),
-        TEST(once_opened_it_has_the_tables_indexes_and_views_of_a_new_warehouse),
+        TEST(once_opened_each_has_the_tables_indexes_and_views_of_a_new_warehouse),
+        TEST(a_version_2_warehouse_gives_its_figures_and_decisions),
+        TEST(a_remote_of_layout_1_gives_its_runs_and_decisions),
         TEST(merging_from_it_leaves_it_as_it_is),
         TEST(a_migrated_run_has_the_uid_that_importing_it_gives),
         TEST(names_that_version_1_left_mangled_get_todays_keys),

@@ -96,9 +96,9 @@ const char *copy_file(struct world *w, const char *from, const char *name)
     return write_file(w, name, read_file(w, from));
 }
 
-const char *unpack_version_1(struct world *w)
+const char *unpack_version(struct world *w, int version)
 {
-    struct span packed = read_file(w, "fixtures/warehouse/version-1.db.zst");
+    struct span packed = read_file(w, text_of(w, "fixtures/warehouse/version-%d.db.zst", version));
     size_t size = (size_t)ZSTD_getFrameContentSize(packed.data, packed.size);
     char *bytes = arena_array(&w->arena, size, 1);
     assert_non_null(bytes);

@@ -17,7 +17,7 @@ const char *rows_in(struct world *w, const char *path, const char *sql);
 /* Copies a file into the test's directory, and gives the new path. */
 const char *copy_file(struct world *w, const char *from, const char *name);
 
-/* Makes the test's warehouse the one that release 1.0.0 wrote, and gives its path. */
-const char *unpack_version_1(struct world *w);
+/* Makes the test's warehouse the one that was released with that schema version, and gives its path. */
+const char *unpack_version(struct world *w, int version);
 
 #endif
