@@ -39,6 +39,9 @@ static const char migrate_1_edits_sql[] = {
 static const char migrate_1_keys_sql[] = {
 #include "schema/migrate_1_keys.sql.inc"
 };
+static const char impostors_sql[] = {
+#include "schema/impostors.sql.inc"
+};
 static const char *const creation[] = {schema_sql, records_sql,    results_sql, sharing_sql,
                                        views_sql,  statistics_sql, NULL};
 static const char *const from_1[] = {
@@ -52,11 +55,7 @@ const struct schema_history schema_history = {.version = 2, .creation = creation
 static bool check_tables(sqlite3 *db, struct error *err)
 {
     int64_t impostors;
-    return sql_integer(db,
-                       "SELECT count(*) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND (name "
-                       "LIKE 'pragma!_%' ESCAPE '!' OR (sql NOT LIKE 'CREATE TABLE %' AND (name LIKE "
-                       "'sqlite!_%' ESCAPE '!' OR instr(:schema || "
-                       ":records || :results || :sharing, 'CREATE TABLE ' || lower(name) || ' ('))))",
+    return sql_integer(db, impostors_sql,
                        PARAMS({"schema", value_text(schema_sql)}, {"records", value_text(records_sql)},
                               {"results", value_text(results_sql)}, {"sharing", value_text(sharing_sql)}),
                        &impostors, err) &&

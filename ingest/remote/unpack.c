@@ -8,6 +8,9 @@
 static const char is_named_sql[] = {
 #include "ingest/remote/is_named.sql.inc"
 };
+static const char files_sql[] = {
+#include "ingest/remote/files.sql.inc"
+};
 
 struct original {
     struct span stored;
@@ -63,11 +66,7 @@ static bool add_original(struct unpacking *u, sqlite3_stmt *row, struct span *pa
 
 static bool find_originals(struct unpacking *u, struct parcel parcel, struct error *err)
 {
-    sqlite3_stmt *rows =
-        sql_prepare(u->db,
-                    "SELECT value ->> 'name', value ->> 'size', value ->> 'is_packed', value ->> 'bytes'\n"
-                    "FROM json_each(:header, '$.files') WHERE type = 'object'",
-                    PARAMS({"header", value_span(parcel.header)}), err);
+    sqlite3_stmt *rows = sql_prepare(u->db, files_sql, PARAMS({"header", value_span(parcel.header)}), err);
     bool ok = true;
     while (sql_next(rows, &ok, err))
         ok = add_original(u, rows, &parcel.payload, err);

@@ -3,6 +3,10 @@
 
 #include "schema/names.h"
 
+static const char caller_and_name_sql[] = {
+#include "query/functions/caller_and_name.sql.inc"
+};
+
 static void demangle(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -38,10 +42,7 @@ static void node_path(sqlite3_context *context, int count, sqlite3_value **argum
     struct span separator = count > 1 ? value_as_span(sql_argument(arguments[1])) : span_of(";");
     struct error err;
     struct buffer path = {0};
-    sqlite3_stmt *row = sql_prepare(sqlite3_context_db_handle(context),
-                                    "SELECT iif(parent_id < n.id, parent_id, NULL), name FROM main.nodes n"
-                                    " CROSS JOIN main.functions f ON f.id = function_id WHERE n.id = ?",
-                                    NULL, &err);
+    sqlite3_stmt *row = sql_prepare(sqlite3_context_db_handle(context), caller_and_name_sql, NULL, &err);
     bool ok = row != NULL, is_found = false;
     for (int64_t id = sqlite3_value_int64(arguments[0]); ok && id; is_found = true) {
         sqlite3_reset(row);

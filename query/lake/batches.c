@@ -20,6 +20,9 @@ static const char result_medians_sql[] = {
 static const char result_values_sql[] = {
 #include "query/lake/rows/result_values.sql.inc"
 };
+static const char claim_runs_sql[] = {
+#include "query/lake/claim_runs.sql.inc"
+};
 
 static const struct {
     const char *name, *csv, *sql;
@@ -83,10 +86,7 @@ static bool was_begun(const struct staging *s, bool *is_there, struct error *err
 
 static bool end_batch(struct staging *s, int64_t last, struct error *err)
 {
-    bool ok = sql_run(s->lake->db,
-                      "UPDATE planned_runs SET batch = :name, round = :round, is_new = 1\n"
-                      "WHERE number BETWEEN :first AND :last AND batch IS NULL AND EXISTS (SELECT 1 FROM "
-                      "main.runs r WHERE r.id = planned_runs.id)",
+    bool ok = sql_run(s->lake->db, claim_runs_sql,
                       PARAMS({"name", value_text(s->name)}, {"round", value_integer(s->round)},
                              {"first", value_integer(s->first)}, {"last", value_integer(last)}),
                       err);

@@ -21,6 +21,9 @@ static const char joint_total_sql[] = {
 static const char lines_sql[] = {
 #include "query/reports/lines.sql.inc"
 };
+static const char lines_only_in_stacks_sql[] = {
+#include "query/reports/lines_only_in_stacks.sql.inc"
+};
 
 struct subject {
     struct scope *scope;
@@ -53,10 +56,7 @@ static bool find_sites(struct subject *s, bool wants_lines, struct error *err)
     if (wants_lines && scope_has_samples(scope)) {
         s->has_frames = true;
         if (!use_frames(scope, s->functions.json, false, err) ||
-            !sql_integer(scope->q->db,
-                         "SELECT EXISTS (SELECT 1 FROM scope_frames WHERE callee_id AND line) AND NOT EXISTS "
-                         "(SELECT 1 FROM scope_edges WHERE line)",
-                         NULL, &from_frames, err))
+            !sql_integer(scope->q->db, lines_only_in_stacks_sql, NULL, &from_frames, err))
             return false;
     }
     const struct param *params = SUBJECT_PARAMS(s, {"from_frames", value_integer(from_frames)});

@@ -24,6 +24,9 @@ enum { ROWS, SHARED, REGRESSED, IMPROVED, PACKAGES, TESTS, FEWEST, MOST, COUNTS 
 static const char counts_sql[] = {
 #include "query/results/compared_counts.sql.inc"
 };
+static const char with_verdict_sql[] = {
+#include "query/results/with_verdict.sql.inc"
+};
 
 static bool add_means(struct query *q, struct table *out, struct error *err)
 {
@@ -53,10 +56,8 @@ static bool describe(struct query *q, const double n[static COUNTS], struct tabl
 {
     struct value top[6];
     const char *verdict = n[REGRESSED] > 0 ? "regressed" : "improved";
-    if (!sql_row(q->db,
-                 "SELECT name, metric, unit, base, new, change FROM results_compared WHERE verdict = "
-                 ":verdict ORDER BY place, abs(change) DESC",
-                 PARAMS({"verdict", value_text(verdict)}), &q->arena, top, COUNT_OF(top), err))
+    if (!sql_row(q->db, with_verdict_sql, PARAMS({"verdict", value_text(verdict)}), &q->arena, top,
+                 COUNT_OF(top), err))
         return false;
     double count = n[n[REGRESSED] > 0 ? REGRESSED : IMPROVED];
     const char *lack =

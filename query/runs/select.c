@@ -10,6 +10,9 @@ static const char latest_sql[] = {
 static const char last_commit_sql[] = {
 #include "query/runs/last_commit.sql.inc"
 };
+static const char selectors_sql[] = {
+#include "query/runs/selectors.sql.inc"
+};
 
 enum { SHORTEST_COMMIT_PREFIX = 4, DAY = 24 * 60 * 60 };
 
@@ -243,11 +246,7 @@ static bool fail_none(struct selector *s, struct span text)
                "there is no run or file '%s'", typed);
     if (needs_at)
         error_hint(s->err, "did you mean '@%s'?", typed);
-    return !needs_at &&
-           suggest(s->q, typed,
-                   "SELECT 'latest' UNION SELECT name FROM runs UNION SELECT benchmark || '@latest' FROM runs"
-                   " UNION SELECT key || '=' || value FROM run_tags",
-                   NULL, s->err);
+    return !needs_at && suggest(s->q, typed, selectors_sql, NULL, s->err);
 }
 
 /* One end of a range. A date need not have a run. */

@@ -17,6 +17,9 @@ static const char sums_of_one_sql[] = {
 static const char sums_of_several_sql[] = {
 #include "query/scope/sums_of_several.sql.inc"
 };
+static const char add_run_sql[] = {
+#include "query/scope/add_run.sql.inc"
+};
 /* The columns of run_metric.sql. */
 enum {
     RUN,
@@ -86,10 +89,7 @@ static bool choose(struct scope *scope, sqlite3_stmt *row, struct error *err)
                         "times convert to each other, and words to bytes if the profile gives a word's size",
                         "run %s has '%s' in %s, which do not convert to %s", sqlite3_column_text(row, RUN),
                         scope->metric, text_at(row, UNIT), scope->unit);
-        ok = query_run(scope->q,
-                       "INSERT INTO scope_runs\nSELECT run_id, stored_id, factor * :factor, total * :factor, "
-                       "has_totals, :is_latest, 1\n"
-                       "FROM run_metrics WHERE (run_id, metric_id) = (:run, :metric)",
+        ok = query_run(scope->q, add_run_sql,
                        PARAMS({"run", sql_column(row, RUN)}, {"metric", sql_column(row, METRIC_ID)},
                               {"factor", factor}, {"is_latest", value_integer(is_latest)}),
                        err);

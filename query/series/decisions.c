@@ -17,6 +17,9 @@ static const char forget_sql[] = {
 static const char decided_sql[] = {
 #include "query/series/decided.sql.inc"
 };
+static const char only_benchmark_sql[] = {
+#include "query/series/only_benchmark.sql.inc"
+};
 
 bool accept_as_baseline(struct query *q, const struct run_set *runs, bool is_accepted, int64_t *changed,
                         struct error *err)
@@ -77,10 +80,7 @@ bool findings_keep(struct query *q, const struct run_set *removed, struct error 
     struct value only;
     const struct param *params = PARAMS({"number", value_null()}, {"removed", value_text(removed->json)});
     return !removed->count ||
-           (sql_row(q->db,
-                    "SELECT iif(min(benchmark) = max(benchmark), benchmark, NULL) FROM runs\n"
-                    "WHERE id IN (SELECT value FROM json_each(:removed))",
-                    params, &q->arena, &only, 1, err) &&
+           (sql_row(q->db, only_benchmark_sql, params, &q->arena, &only, 1, err) &&
             series_open(q, &(struct series_request){only.text, .only_baseline = true}, err) &&
             query_run(q, keep_sql, params, err));
 }

@@ -3,18 +3,15 @@
 static const char describe_sql[] = {
 #include "query/series/describe.sql.inc"
 };
+static const char only_metric_sql[] = {
+#include "query/series/only_metric.sql.inc"
+};
 
 bool series_describe(struct query *q, struct table *out, struct error *err)
 {
     struct value shared[2];
     sqlite3_stmt *row = sql_prepare(q->db, describe_sql, NULL, err);
-    bool ok =
-        row &&
-        sql_row(
-            q->db,
-            "SELECT iif(min(metric) = max(metric), metric, NULL), iif(min(unit) = max(unit), unit, NULL)\n"
-            "FROM series",
-            NULL, &q->arena, shared, 2, err);
+    bool ok = row && sql_row(q->db, only_metric_sql, NULL, &q->arena, shared, 2, err);
     if (ok) {
         table_add_fact(out, "metric", shared[0]);
         table_add_fact(out, "unit", shared[1]);

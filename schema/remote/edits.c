@@ -20,6 +20,12 @@ const char check_run_edit_sql[] = {
 static const char take_sql[] = {
 #include "schema/remote/take_edits.sql.inc"
 };
+static const char arrive_note_sql[] = {
+#include "schema/remote/arrive_note.sql.inc"
+};
+static const char runs_to_remove_sql[] = {
+#include "schema/remote/runs_to_remove.sql.inc"
+};
 
 enum { UID_DIGITS = 32 };
 
@@ -80,12 +86,8 @@ static bool take_note(void *context, const char *path, struct parcel parcel, str
 {
     const struct arrivals *a = context;
     return check_record(a->db, parcel.header, "$", err) &&
-           sql_run(
-               a->db,
-               "INSERT INTO arrived_notes SELECT id, :header ->> 'benchmark', path, :header, 0\n"
-               "FROM (SELECT path, folder, substr(name, 1, 8) AS id FROM remote_files WHERE path = :path)\n"
-               "WHERE (id, folder) = (:header ->> 'id', folder_of(:header ->> 'benchmark'))",
-               PARAMS({"header", value_span(parcel.header)}, {"path", value_text(path)}), err) &&
+           sql_run(a->db, arrive_note_sql,
+                   PARAMS({"header", value_span(parcel.header)}, {"path", value_text(path)}), err) &&
            (sqlite3_changes(a->db) || fail(err, PARCEL_HINT, "this is not the finding that its path says"));
 }
 
@@ -118,10 +120,7 @@ static bool remove_the_removed(sqlite3 *db, int64_t *removed, struct error *err)
     struct arena arena = {0};
     struct value runs[2] = {0};
     bool ok =
-        sql_row(db,
-                "SELECT count(*), json_group_array(id) FROM edited_runs e CROSS JOIN main.runs USING (uid)\n"
-                "WHERE EXISTS (SELECT 1 FROM removed_runs WHERE uid = e.uid)",
-                NULL, &arena, runs, 2, err) &&
+        sql_row(db, runs_to_remove_sql, NULL, &arena, runs, 2, err) &&
         (!runs[0].integer || (remove_runs(db, runs[1].text, REMOVE_ALL, err) && remove_unused(db, err)));
     *removed = runs[0].integer;
     arena_free(&arena);

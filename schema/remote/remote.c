@@ -6,6 +6,9 @@
 static const char survey_sql[] = {
 #include "schema/remote/survey.sql.inc"
 };
+static const char further_folders_sql[] = {
+#include "schema/remote/further_folders.sql.inc"
+};
 
 /* A listing tells no sizes, so the first files that are fetched say how many fit into the next lot. */
 enum { FIRST_LOT = 100, MOST_IN_A_LOT = 5000, LOT_BYTES = 256 << 20 };
@@ -93,12 +96,7 @@ static bool remote_ask(struct remote *r, const char *sql, struct buffer *lines, 
 bool remote_list_homes(struct remote *r, int64_t *count, struct error *err)
 {
     struct buffer folders = {0};
-    bool ok = !r->benchmark.type ||
-              remote_ask(r,
-                         "INSERT OR IGNORE INTO listed_folders SELECT folder_of(home)\n"
-                         "FROM (SELECT * FROM main.run_edits UNION ALL SELECT * FROM arrived_run_edits)\n"
-                         "WHERE kind = 'benchmark' AND value = :benchmark RETURNING folder",
-                         &folders, err);
+    bool ok = !r->benchmark.type || remote_ask(r, further_folders_sql, &folders, err);
     *count = 0;
     for (struct span rest = buffer_span(&folders), folder; ok && span_next(&rest, '\n', &folder); ++*count) {
         folders.data[folder.data + folder.size - folders.data] = '\0';

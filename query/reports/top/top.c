@@ -13,6 +13,9 @@ static const char count_sql[] = {
 static const char several_sql[] = {
 #include "query/reports/top/several.sql.inc"
 };
+static const char several_start_sql[] = {
+#include "query/reports/top/several_start.sql.inc"
+};
 
 struct ranking {
     struct query *q;
@@ -113,11 +116,7 @@ static bool rank_one(struct ranking *r, struct table *out, struct error *err)
 
 static bool collect_metrics(struct ranking *r, struct error *err)
 {
-    bool ok = query_run(r->q,
-                        "DROP TABLE IF EXISTS temp.top_costs;\nCREATE TEMP TABLE top_costs (place, metric, "
-                        "unit, whole, id, name, file, module, line,"
-                        " self, total, total_min, total_kind, calls, cycle, function_id)",
-                        NULL, err);
+    bool ok = query_run(r->q, several_start_sql, NULL, err);
     for (size_t i = 0; ok && i < r->metrics.count; i++) {
         const struct scope *scope = &r->scopes[i];
         ok = (i == 0 || open_metric(r, i, err)) &&

@@ -37,6 +37,9 @@ static const char benchmarks_sql[] = {
 static const char subject_sql[] = {
 #include "query/series/history/subject.sql.inc"
 };
+static const char latest_keys_sql[] = {
+#include "query/series/history/latest_keys.sql.inc"
+};
 
 enum { SPARKLINE_WIDTH = 60 };
 
@@ -194,11 +197,7 @@ bool report_history(struct query *q, const struct series_request *request, const
         (void)fail(err, "'profdb top latest --limit 0' lists the functions",
                    "no run of %s has a function '%s'%s", about[BENCHMARK].text, function,
                    request->filters.count ? " after the filters" : "");
-        return suggest(
-            q, function,
-            "SELECT key FROM series s CROSS JOIN function_costs ON run_id = last_run CROSS JOIN functions f"
-            " ON f.id = function_id ORDER BY total DESC",
-            NULL, err);
+        return suggest(q, function, latest_keys_sql, NULL, err);
     }
     out->unit = table_text(out, "%s", about[UNIT].text);
     table_set_title(out, "%s (%s) of %s in %s of %s", is_case ? "Result" : "Self cost", about[METRIC].text,
