@@ -95,6 +95,20 @@ static void a_program_that_fails_after_some_output_adds_no_run(void **state)
     assert_no_copy_is_left(w);
 }
 
+/* This perf ends only once the run before is in the warehouse's file. */
+static void the_runs_before_a_slow_recording_do_not_wait_for_it(void **state)
+{
+    struct world *w = *state;
+    install(w, "perf",
+            text_of(w,
+                    "PATH=/usr/bin:/bin; for try in $(seq 600); do sleep 0.1; grep -qs earlier_work '%s' &&"
+                    " exec echo 'app 7 1.5: 9 cycles: 1f f (a)'; done; exit 1",
+                    path_of(w, "profiles.db")));
+    succeed(w, "import", write_file(w, "first", span_of("main;earlier_work 1\n")),
+            write_file(w, "perf.data", span_of("PERFILE2")));
+    assert_string_equal(report_rows(w, "name", "runs", "2"), "perf.data");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +122,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_missing_program_gets_the_command_to_run_elsewhere, setup,
                                         world_teardown),
         cmocka_unit_test_setup_teardown(a_program_that_fails_after_some_output_adds_no_run, setup,
+                                        world_teardown),
+        cmocka_unit_test_setup_teardown(the_runs_before_a_slow_recording_do_not_wait_for_it, setup,
                                         world_teardown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

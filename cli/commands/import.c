@@ -81,10 +81,10 @@ static bool import_job(struct importer *im, const struct job *job, struct error 
         im->skipped++;
         console_say(im->call->console, "skipped %s: not a profile", job->origins[0].name);
     }
-    /* The lock is not held while a file is read that may take long. */
-    ok = ok && ((im->next.count && !group_is_full(&im->group)) || group_commit(&im->group, err));
     profile_free(profile);
-    return ok;
+    /* The lock is not held while a file is read that takes long. */
+    return ok &&
+           ((!group_is_full(&im->group) && read_ahead_is_near(&im->next)) || group_commit(&im->group, err));
 }
 
 /* So that a mistyped option is reported once, and not for each file. */

@@ -1,6 +1,7 @@
 #include "cli/import/read_ahead.h"
 
 #include <sys/stat.h>
+#include <time.h>
 
 enum { MOST_BYTES = 4 << 20 };
 
@@ -24,6 +25,10 @@ static void *read_files(void *context)
 {
     struct early_read *read = context;
     read->ok = profile_read(&read->request, &read->profile, &read->error);
+    pthread_mutex_lock(&read->lock);
+    read->has_ended = true;
+    pthread_cond_signal(&read->ending);
+    pthread_mutex_unlock(&read->lock);
     return NULL;
 }
 
@@ -33,7 +38,10 @@ bool read_ahead_start(struct read_ahead *ahead, const struct read_request *reque
     if (ahead->count == READ_AHEAD_RUNS || !suits(request, warehouse, &bytes))
         return false;
     struct early_read *read = &ahead->reads[(ahead->first + ahead->count) % READ_AHEAD_RUNS];
-    *read = (struct early_read){.request = *request, .bytes = bytes - ahead->bytes};
+    *read = (struct early_read){.request = *request,
+                                .bytes = bytes - ahead->bytes,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .ending = PTHREAD_COND_INITIALIZER};
     read->request.progress = (struct progress){0};
     if (pthread_create(&read->thread, NULL, read_files, read) != 0)
         return false;
@@ -42,10 +50,28 @@ bool read_ahead_start(struct read_ahead *ahead, const struct read_request *reque
     return true;
 }
 
+bool read_ahead_is_near(struct read_ahead *ahead)
+{
+    struct early_read *read = &ahead->reads[ahead->first];
+    struct timespec until;
+    if (!ahead->count)
+        return false;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec++;
+    pthread_mutex_lock(&read->lock);
+    while (!read->has_ended && pthread_cond_timedwait(&read->ending, &read->lock, &until) == 0)
+        continue;
+    bool has_ended = read->has_ended;
+    pthread_mutex_unlock(&read->lock);
+    return has_ended;
+}
+
 bool read_ahead_finish(struct read_ahead *ahead, struct profile **out, struct error *err)
 {
     struct early_read *read = &ahead->reads[ahead->first];
     pthread_join(read->thread, NULL);
+    pthread_cond_destroy(&read->ending);
+    pthread_mutex_destroy(&read->lock);
     ahead->first = (ahead->first + 1) % READ_AHEAD_RUNS;
     ahead->count--;
     ahead->bytes -= read->bytes;

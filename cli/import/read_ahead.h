@@ -12,7 +12,9 @@ struct early_read {
     pthread_t thread;
     struct read_request request;
     int64_t bytes;
-    bool ok;
+    pthread_mutex_t lock; /* for `has_ended` */
+    pthread_cond_t ending;
+    bool has_ended, ok;
     struct profile *profile;
     struct error error;
 };
@@ -25,8 +27,12 @@ struct read_ahead {
 };
 
 /* False if it does not start. It does only for regular files that are small together, which bounds the memory
- * and the wait, and needs no progress bar. */
+ * and needs no progress bar. */
 bool read_ahead_start(struct read_ahead *ahead, const struct read_request *request, const char *warehouse);
+
+/* Whether one has started, and the first ends within a second. A small file can take long, as with perf.data.
+ */
+bool read_ahead_is_near(struct read_ahead *ahead);
 
 /* Waits for the first that has started, and gives what profile_read gave. */
 bool read_ahead_finish(struct read_ahead *ahead, struct profile **out, struct error *err);
