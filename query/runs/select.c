@@ -1,3 +1,5 @@
+/* A run may be called anything, so each piece of a selector is first tried whole as an id or a name, and only
+ * then taken apart: at commas, after BENCHMARK@, and at "..". */
 #include "query/runs/select.h"
 
 #include "query/suggest.h"
@@ -47,6 +49,7 @@ static struct value wants_results(const struct selector *s)
                : value_null();
 }
 
+/* A commit or a date often has both a profile and results, which cannot be added up. */
 static bool keep_wanted_kind(struct selector *s, struct run_set *set)
 {
     const struct param *params = PARAMS({"runs", value_text(set->json)}, {"wants_results", wants_results(s)});
@@ -131,6 +134,7 @@ static bool is_latest(struct span text, int64_t *back)
            (span_skip(&text, "latest~") && span_is_digits(text) && span_integer(text, back));
 }
 
+/* To count back among the runs of several benchmarks would give one by chance. */
 static bool find_latest(struct selector *s, struct span text, int64_t back, struct run_set *out)
 {
     return (!back || (find(s, latest_sql, value_integer(0), value_null(), out) &&
@@ -142,6 +146,7 @@ struct period {
     char first[TIMESTAMP_SIZE], last[TIMESTAMP_SIZE];
 };
 
+/* Of numbers only one like 20261101 is a date, since any other would pass for seconds since 1970. */
 static bool is_date(struct span text, struct period *out)
 {
     struct timestamp time;
