@@ -72,8 +72,7 @@ static bool count_iterations(const struct profile *profile, const struct profile
     uint32_t metric = results->cases.items[handle].first_metric;
     bool is_go = span_starts(span_of(results->format), "go-");
     double reported = 0, trials = 0, time = 0, profiled = 0;
-    for (const struct result *r = results->results.items; r < results->results.items + results->results.count;
-         r++) {
+    for (const struct result *r = results->results.items; r < array_end(&results->results); r++) {
         double count = r->case_handle == handle && r->metric == metric ? (double)r->iterations : 0;
         reported += count;
         time += span_is(results->metrics.items[metric].spec.name, "time") ? count * r->value : 0;

@@ -31,8 +31,7 @@ static void add_rows(const struct bisection *b, struct table *out)
                                             {"remark", COLUMN_TEXT, BELOW | IN_LINES | UNLESS_EMPTY},
                                             {0}};
     table_add_columns(out, columns);
-    for (const struct measured_commit *m = b->measured.items; m < b->measured.items + b->measured.count;
-         m++) {
+    for (const struct measured_commit *m = b->measured.items; m < array_end(&b->measured); m++) {
         size_t index = search_index(&b->search, span_of(m->hash));
         table_add_row(
             out,

@@ -435,7 +435,7 @@ static bool add_functions(struct report *r, struct builder *out)
     ARRAY(uint64_t) uses = {0};
     struct buffer key = {0};
     bool ok = true;
-    for (struct entry *entry = r->graph.items + 1; ok && entry < r->graph.items + r->graph.count; entry++) {
+    for (struct entry *entry = r->graph.items + 1; ok && entry < array_end(&r->graph); entry++) {
         struct function_spec spec = {entry->name, entry->file};
         key.size = 0;
         buffer_add(&key, entry->name);

@@ -300,8 +300,7 @@ static void find_suppressed(struct heaptrack *h)
     for (size_t i = 1; i < h->strings.count; i++)
         for (size_t k = 0; strings[i].text.size && !strings[i].is_suppressed && k < h->patterns.count; k++)
             strings[i].is_suppressed = matches(h->patterns.items[k], strings[i].text, &h->text);
-    for (struct address *address = h->addresses.items; address < h->addresses.items + h->addresses.count;
-         address++) {
+    for (struct address *address = h->addresses.items; address < array_end(&h->addresses); address++) {
         for (size_t i = 0; i < address->count; i++) {
             const struct address_frame *f = &h->frames.items[address->first + i];
             address->is_suppressed |= strings[f->name].is_suppressed || strings[f->file].is_suppressed ||
@@ -337,7 +336,7 @@ static bool add_up(struct heaptrack *h)
         metrics[i] = heap_metric(h->out, names[i]);
     find_suppressed(h);
     int64_t suppressed = 0, resident;
-    for (struct trace *t = h->traces.items; t < h->traces.items + h->traces.count; t++) {
+    for (struct trace *t = h->traces.items; t < array_end(&h->traces); t++) {
         struct sample sample = {0};
         if (!enter_trace(h, t))
             return false;

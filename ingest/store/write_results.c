@@ -49,7 +49,7 @@ static bool write_values(struct writer *w, const int64_t *ids)
 {
     const struct profile *p = w->profile;
     writer_start_batch(w, "case_values");
-    for (const struct median *m = p->medians.items; m < p->medians.items + p->medians.count; m++) {
+    for (const struct median *m = p->medians.items; m < array_end(&p->medians); m++) {
         const struct result *r = &p->results.items[m->first];
         batch_add(&w->batch, w->run, value_integer(w->metric_ids[r->metric]),
                   value_integer(ids[r->case_handle]), number_of(m->value),
@@ -58,7 +58,7 @@ static bool write_values(struct writer *w, const int64_t *ids)
     if (!batch_finish(&w->batch))
         return false;
     writer_start_batch(w, "repetitions");
-    for (const struct median *m = p->medians.items; m < p->medians.items + p->medians.count; m++)
+    for (const struct median *m = p->medians.items; m < array_end(&p->medians); m++)
         for (const struct result *first = p->results.items + m->first, *r = first;
              r < p->results.items + m->end; r++)
             batch_add(&w->batch, w->run, value_integer(w->metric_ids[r->metric]),

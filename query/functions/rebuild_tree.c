@@ -122,7 +122,7 @@ static struct row *find_heir(const struct rebuilding *r, struct row *row)
 static bool hand_over_costs(struct rebuilding *r)
 {
     struct cost_tree *made = &r->made;
-    for (struct row *row = r->rows.items; row && row < r->rows.items + r->rows.count; row++) {
+    for (struct row *row = r->rows.items; row < array_end(&r->rows); row++) {
         int64_t calls = row->heir_id == row->id ? row->calls : 0;
         if (!row->has_self || (!row->self.integer && !calls))
             continue;

@@ -41,7 +41,7 @@ static bool start(struct loader *l, sqlite3_stmt **statement, const char *sql, c
 static bool add_costs(struct loader *l, struct span blob, double weight, double per_work)
 {
     struct nights *n = &l->nights;
-    size_t most = n->costs.count + blob.size;
+    size_t most = n->costs.count + blob.size + 1;
     if (!array_reserve(&n->costs, most) || !array_reserve(&l->functions, most))
         return fail_memory(l->err);
     struct cost *cost = n->costs.items + n->costs.count;
@@ -201,8 +201,7 @@ bool loader_write_aliases(struct loader *l)
 {
     const struct identity *d = &l->identity;
     bool ok = start(l, &l->alias_rows, "REPLACE INTO series_aliases VALUES (?, ?, ?)", NULL);
-    for (const struct known_function *f = d->functions.items + 1;
-         ok && f < d->functions.items + d->functions.count; f++) {
+    for (const struct known_function *f = d->functions.items + 1; ok && f < array_end(&d->functions); f++) {
         int64_t leader = loader_leader_of(l, f->id);
         ok = leader == f->id ||
              sql_put(l->alias_rows,

@@ -141,7 +141,7 @@ static bool write_run(const struct paths *p, size_t index, const bool *is_marked
 bool paths_write(const struct paths *p, bool *is_marked)
 {
     /* A path has the same ancestors in every run, so one pass marks them all. */
-    for (const struct path_run *run = p->runs.items; run < p->runs.items + p->runs.count; run++)
+    for (const struct path_run *run = p->runs.items; run < array_end(&p->runs); run++)
         for (uint32_t i = run->tree.head->nodes; i-- > 1;)
             is_marked[run->items[run->tree.nodes[i].parent]] |= is_marked[run->items[i]];
     sqlite3_stmt *put = sql_prepare(p->loader->identity.db, put_path_sql, NULL, p->loader->err);

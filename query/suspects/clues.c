@@ -108,10 +108,9 @@ static bool add_text(struct clues *c, const struct witnessed_line *line, const s
 /* A function that went to another file is one clue in both. */
 static void join_moved(struct clues *c)
 {
-    for (struct clue *from = c->all.items; from < c->all.items + c->all.count; from++)
+    for (struct clue *from = c->all.items; from < array_end(&c->all); from++)
         for (struct clue *to = c->all.items;
-             from->name && from->is_seen[BASE] && !from->is_seen[NEW] && to < c->all.items + c->all.count;
-             to++)
+             from->name && from->is_seen[BASE] && !from->is_seen[NEW] && to < array_end(&c->all); to++)
             if (to->name == from->name && to->is_seen[NEW] && !to->is_seen[BASE]) {
                 from->change = to->change += from->change;
                 from->is_seen[NEW] = to->is_seen[BASE] = true;
@@ -130,7 +129,7 @@ static bool add_costs(struct clues *c, struct lead *leads, struct error *err)
     double sum = 0;
     for (size_t i = 0; i < e->lines.count; i++)
         sum += fabs(e->lines.items[i].cost);
-    for (const struct witnessed_line *line = e->lines.items; line < e->lines.items + e->lines.count; line++) {
+    for (const struct witnessed_line *line = e->lines.items; line < array_end(&e->lines); line++) {
         double change = line->cost * e->weights[line->side];
         struct spot spot;
         if (fabs(line->cost) <= 1e-9 * sum)
@@ -272,8 +271,7 @@ static bool mention_in_file(struct clues *c, const struct source_file *file, boo
 {
     uint32_t path = range_path(c->range, interner_find(c->range->names, span_of(file->path)));
     bool ok = true;
-    for (const struct source_part *part = file->parts.items;
-         ok && part < file->parts.items + file->parts.count; part++) {
+    for (const struct source_part *part = file->parts.items; ok && part < array_end(&file->parts); part++) {
         const struct clue *clue = is_first_round && part->name ? clue_at(c, path, part->name) : NULL;
         if (clue)
             ok = mention_part(c, file, part,
@@ -291,10 +289,9 @@ static bool add_mentions(struct clues *c, const struct lead *leads)
     const struct evidence *e = c->evidence;
     const struct source_tree *tree = &c->trees[NEW];
     bool ok = true;
-    for (const struct clue_line *line = c->lines.items; ok && line < c->lines.items + c->lines.count; line++)
+    for (const struct clue_line *line = c->lines.items; ok && line < array_end(&c->lines); line++)
         ok = mention(c, line->text, line->change, true);
-    for (const struct witnessed_call *call = e->calls.items; ok && call < e->calls.items + e->calls.count;
-         call++)
+    for (const struct witnessed_call *call = e->calls.items; ok && call < array_end(&e->calls); call++)
         ok = !e->functions.items[call->ends[0]].is_seed ||
              mention(c, source_name_of(span_of(e->functions.items[call->ends[1]].key)),
                      MENTION_IN_DEFINITION * leads[call->ends[0]].suspicion, false);
@@ -302,7 +299,7 @@ static bool add_mentions(struct clues *c, const struct lead *leads)
         for (size_t i = 0; ok && i < tree->entries.count; i++)
             ok = !tree->entries.items[i].file || mention_in_file(c, tree->entries.items[i].file, round == 0);
     /* A definition has its own name in it, which says nothing of its namesakes. */
-    for (const struct clue *clue = c->all.items; clue < c->all.items + c->all.count; clue++)
+    for (const struct clue *clue = c->all.items; clue < array_end(&c->all); clue++)
         if (clue->name < c->mentions.count)
             c->mentions.items[clue->name] = 0;
     return ok;

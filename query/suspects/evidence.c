@@ -223,7 +223,7 @@ static bool take_by_name(const struct accused *a, struct evidence *e)
 static void weigh(const struct accused *a, struct evidence *e)
 {
     double sums[SIDES] = {0};
-    for (const struct witnessed_line *line = e->lines.items; line < e->lines.items + e->lines.count; line++)
+    for (const struct witnessed_line *line = e->lines.items; line < array_end(&e->lines); line++)
         sums[line->side] += line->cost;
     bool is_function = span_is(span_of(a->scope), "function");
     double levels[SIDES] = {is_function ? a->levels[BASE] : sums[BASE],

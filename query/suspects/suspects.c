@@ -56,8 +56,7 @@ static bool read_commits(struct inquiry *in, const struct accused *a, struct err
 static bool outline_edits(struct inquiry *in, const struct clues *clues, struct error *err)
 {
     bool ok = true;
-    for (const struct clue *clue = clues->all.items; ok && clue < clues->all.items + clues->all.count;
-         clue++) {
+    for (const struct clue *clue = clues->all.items; ok && clue < array_end(&clues->all); clue++) {
         const struct language *language = language_of(interner_get(&in->names, clue->path));
         ok = (clue->path && !language) || range_outline(&in->range, &in->repo, language, err);
     }
@@ -89,8 +88,7 @@ static void add_ranks(const struct clues *clues, const char *subject, int64_t li
     const struct range *r = clues->range;
     ARRAY(struct ranked) all = {0};
     struct buffer reason = {0};
-    for (const struct range_commit *commit = r->commits.items; commit < r->commits.items + r->commits.count;
-         commit++) {
+    for (const struct range_commit *commit = r->commits.items; commit < array_end(&r->commits); commit++) {
         reason.size = 0;
         double score = score_commit(clues, commit, subject, &reason);
         out->failed |=

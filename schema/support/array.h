@@ -39,4 +39,8 @@
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 bool array_zero(void *items, size_t *count, size_t wanted, size_t item_size);
 
+/* For a loop by pointer. An empty array may have no memory, and C does not allow even 0 to be added to NULL.
+ */
+#define array_end(array) ((array)->items ? (array)->items + (array)->count : NULL)
+
 #endif

@@ -407,7 +407,7 @@ static struct span suffix_of(const struct go_log *log, struct go_name name)
 static struct span shared_suffix(const struct go_log *log)
 {
     struct span shared = {0};
-    for (const struct go_entry *e = log->entries.items; e < log->entries.items + log->entries.count; e++) {
+    for (const struct go_entry *e = log->entries.items; e < array_end(&log->entries); e++) {
         if (e->outcome != CASE_OK && !e->name.suffix)
             continue;
         if (shared.data && !span_equal(shared, suffix_of(log, e->name)))
@@ -423,7 +423,7 @@ bool go_tell(struct go_log *log, struct error *err)
         return fail(err, "see that it builds and that its tests pass, and run 'go test -bench .'",
                     "this log of 'go test' has no benchmark");
     bool is_shared = shared_suffix(log).size > 0;
-    for (const struct go_entry *e = log->entries.items; e < log->entries.items + log->entries.count; e++) {
+    for (const struct go_entry *e = log->entries.items; e < array_end(&log->entries); e++) {
         struct span name = interner_get(&log->texts, e->name.text), text = interner_get(&log->texts, e->text);
         name.size -= is_shared ? e->name.suffix : 0;
         name = span_is(name, "Benchmark") ? name : span_tail(name, strlen("Benchmark"));

@@ -79,7 +79,7 @@ static bool add_side(const struct batch *b, struct contrast *c, enum side side)
 static void mark_explained(const struct batch *b, struct contrast *c)
 {
     const struct replay *r = b->r;
-    for (const struct step *step = r->steps.items; step < r->steps.items + r->steps.count; step++)
+    for (const struct step *step = r->steps.items; step < array_end(&r->steps); step++)
         if (step->standing != STANDING_DISSOLVED && step->column < r->grid->items &&
             step->until >= b->first && step->onset < b->end)
             c->parts[r->grid->columns.items[step->column].subject.number].is_explained = true;
@@ -110,7 +110,7 @@ static void explain_cases(struct batch *b)
     double logs[2] = {0};
     for (size_t i = 0; i < grid->items; i++)
         present += !isnan(grid_row(grid, b->onset)[i]) && !isnan(grid_row(grid, b->onset - 1)[i]);
-    for (struct change *c = b->changes.items; c < b->changes.items + b->changes.count; c++) {
+    for (struct change *c = b->changes.items; c < array_end(&b->changes); c++) {
         c->verdict = verdict_of(change_sign(c));
         c->growth = c->test.after.cost - c->test.before.cost;
         if (c->subject.extent == EXTENT_ITEM && c->test.before.cost > 0 && c->test.after.cost > 0) {
@@ -121,7 +121,7 @@ static void explain_cases(struct batch *b)
     bool rose = moved[1] > moved[0], is_first = true;
     if (moved[rose] < 2 || (double)moved[rose] < NEARLY_ALL_CASES * (double)present)
         return;
-    for (struct change *c = b->changes.items; c < b->changes.items + b->changes.count; c++) {
+    for (struct change *c = b->changes.items; c < array_end(&b->changes); c++) {
         if (c->subject.extent != EXTENT_ITEM || (c->growth > 0) != rose || c->test.before.cost <= 0)
             continue;
         c->subject = (struct subject){EXTENT_RUN};

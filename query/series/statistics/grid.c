@@ -19,7 +19,7 @@ static void mark_large(struct grid *g, bool with_groups, uint64_t *prints)
 {
     const struct nights *n = g->nights;
     uint32_t *items = g->places[EXTENT_ITEM], *subtrees = g->places[EXTENT_SUBTREE];
-    for (const struct night *night = n->all.items; night < n->all.items + n->all.count; night++) {
+    for (const struct night *night = n->all.items; night < array_end(&n->all); night++) {
         double least = night_least(&n->rules, night) / 2 / (double)night->runs;
         double of_item =
             n->rules.of_cases

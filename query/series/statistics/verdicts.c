@@ -179,7 +179,7 @@ static bool add_records(struct judge *j)
     for (size_t i = 0; i < j->record_count; i++) {
         const struct record *record = &j->records[i];
         struct outcome *nearest = NULL;
-        for (struct outcome *o = j->out.all.items; o < j->out.all.items + live; o++)
+        for (struct outcome *o = j->out.all.items; live && o < j->out.all.items + live; o++)
             if (distance_of(j, record, o) < (nearest ? distance_of(j, record, nearest) : SIZE_MAX))
                 nearest = o;
         if (!nearest && !array_add(&j->out.all, outcome_on_record(j, record)))
