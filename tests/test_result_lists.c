@@ -42,6 +42,8 @@ static void a_name_again_is_a_repetition_and_no_value_is_no_zero(void **state)
     assert_rows(w, NOTES, "columns other than name, unit and value|1\nrows with no unit and no value|1");
     import_json(w, "[{'name':'a','unit':'ms','value':1},{'name':'b','unit':'ms','value':null}]");
     assert_rows(w, UNMEASURED, "b|skipped|it has no value");
+    import_json(w, "[{'name':'alone','unit':'ms','value':null}]");
+    assert_rows(w, UNMEASURED, "alone|skipped|it has no value");
 }
 
 static void a_profile_in_csv_is_no_list(void **state)
