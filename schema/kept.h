@@ -1,5 +1,5 @@
-/* Statements that stay prepared from one run of an import to the next. To prepare them all would take a fifth
- * of the time that a small run takes to store. */
+/* Statements that stay prepared from one run of an import to the next. To prepare them all would take an
+ * eighth of the time that a small run takes to store. */
 #ifndef SCHEMA_KEPT_H
 #define SCHEMA_KEPT_H
 
